@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 
 .PHONY: book test lab bench lint clean
 
-# The pages share results through _build/results, so a build always starts clean.
+# A build has a cache of its own, in _build/results, and so always starts clean.
 book: export TEXTDISS_RESULTS := $(abspath _build/results)
 book: export TQDM_DISABLE := 1
 book: export HF_HUB_VERBOSITY := error
@@ -19,8 +19,10 @@ book: $(INSTALLED) clean
 test: $(INSTALLED)
 	$(BIN)/python -m pytest
 
+# The whole project is served, so that a chapter's links to the manual open, rendered.
 lab: $(INSTALLED)
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --ServerApp.root_dir=. --FileContentsManager.preferred_dir=notebooks \
+		--LabApp.app_settings_dir=book/_lab $(LAB)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[bench]"
@@ -30,6 +32,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 clean:
 	rm -rf _build

@@ -1,8 +1,8 @@
 """The project's files agree with each other."""
 
-import json
 import re
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -13,6 +13,7 @@ from textdiss.measures.names import MEASURES
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+MODULES = ["theory", "datasets", "plots", "limits"]
 REQUIRED = [
     *PROJECT["dependencies"],
     *(
@@ -51,25 +52,11 @@ def test_the_version_is_the_same_everywhere():
 
 def test_the_api_page_covers_every_public_name():
     page = (ROOT / "book/api.md").read_text("utf-8")
-    modules = {
-        "textdiss": td,
-        "textdiss.theory": td.theory,
-        "textdiss.datasets": td.datasets,
-        "textdiss.plots": td.plots,
-    }
-    assert set(re.findall(r"automodule:: (\S+)", page)) == {*modules, "textdiss.limits"}
-    assert all(
-        getattr(module, name).__doc__ for module in modules.values() for name in module.__all__
-    )
+    documented = set(re.findall(r"automodule:: (\S+)", page))
+    assert documented >= {"textdiss", *(f"textdiss.{name}" for name in MODULES)}
+    for module in map(import_module, documented - {"textdiss.limits"}):
+        assert all(getattr(module, name).__doc__ for name in module.__all__)
     assert [name for name in MEASURES if f"`{name}`" not in page] == []
-
-
-def test_notebooks_are_kept_without_outputs():
-    notebooks = [
-        json.loads(path.read_text("utf-8")) for path in (ROOT / "notebooks").glob("*.ipynb")
-    ]
-    assert len(notebooks) == 16
-    assert not any(cell.get("outputs") for notebook in notebooks for cell in notebook["cells"])
 
 
 @pytest.mark.parametrize("page", ["README.md", "book/extending.md"])

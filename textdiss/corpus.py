@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -14,12 +15,14 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from textdiss import parallel, storage
+from textdiss import parallel
+from textdiss.io import storage
+from textdiss.io.files import RawText, listing
+from textdiss.io.markup import literal, without_maths
+from textdiss.io.sheets import match_metadata
 from textdiss.text import counting, embeddings
 from textdiss.text.elastigrams import Elastigrams
 from textdiss.text.embeddings import Embedder
-from textdiss.text.files import RawText, listing
-from textdiss.text.sheets import match_metadata
 from textdiss.text.tokens import Tokenizer, resolve_tokenizer
 
 Features = str | Elastigrams
@@ -66,9 +69,6 @@ class Corpus:
         if self.counts.shape != (len(self.ids), len(self.vocabulary)):
             raise ValueError("counts needs a row for each id and a column for each word.")
         self.counts.sort_indices()
-        if any("$" in text_id for text_id in self.ids):
-            # Results are plain DataFrames, in which Jupyter would typeset an id such as $x$.
-            pd.set_option("display.html.use_mathjax", False)
 
     @classmethod
     def from_texts(
@@ -147,9 +147,15 @@ class Corpus:
         )
 
     def _repr_html_(self) -> str:
-        from textdiss.display import corpus_html
-
-        return corpus_html(self)
+        """Summarise the corpus, and show its first texts."""
+        first = self.metadata.head(5).map(lambda cell: "" if cell is None else str(cell)[:40])
+        first.insert(0, "tokens", self.lengths[:5], allow_duplicates=True)
+        low, middle, high = np.percentile(self.lengths, [0, 50, 100])
+        return without_maths(
+            f"<p><b>{html.escape(repr(self))}</b><br>"
+            f"Lengths from {low:,.0f} to {high:,.0f} tokens, median {middle:,.0f}.</p>"
+            f"{first.to_html(border=0, index_names=False)}"
+        )
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -276,7 +282,7 @@ def from_matrix(
     table = pd.DataFrame(index=index) if metadata is None else metadata.set_axis(index)
     if lengths is None:
         lengths = np.asarray(counts.sum(axis=1, dtype=np.int64)).ravel()
-    return Corpus(ids, table, counts, vocabulary, lengths, **record)
+    return Corpus(ids, literal(table, ids), counts, vocabulary, lengths, **record)
 
 
 def build(

@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from textdiss.corpus import Corpus, Embed, Features, build
-from textdiss.storage import PathLike
-from textdiss.text import sheets
-from textdiss.text.boilerplate import strip_boilerplate
-from textdiss.text.files import RawText, find_texts, listing
+from textdiss.io import sheets
+from textdiss.io.boilerplate import strip_boilerplate
+from textdiss.io.files import RawText, find_texts, listing
+from textdiss.io.storage import PathLike
 from textdiss.text.tokens import Tokenizer
 
 

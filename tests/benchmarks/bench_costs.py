@@ -1,12 +1,23 @@
 from timing import seconds
 
 import textdiss as td
-from textdiss.measures.compare import matrix
-from textdiss.studies.leaderboard import SEES, named_measure
+from textdiss.measures.engine import matrix
+
+MEASURES = {
+    **td.as_measures(["length", "jaccard", "overlap", "jsd"]),
+    "best_jsd": td.JSD(0.65),
+    **td.as_measures(["euclidean", "manhattan", "angular"]),
+    **td.as_measures({"multilingual": "angular"}),
+    "fr+itet": td.Profile("itet", "fr", shortlist=True),
+    "wt+irho": td.Profile("irho", "wt", shortlist=True),
+    "bi+icor": td.Profile("icor", "bi", shortlist=True),
+    **td.as_measures(["burrows_delta", "cosine_delta", "anchored_cosine_delta"]),
+    **td.as_measures(["style", "topic", "period"]),
+}
 
 
 def measure():
     sample = td.datasets.gutenberg()
-    for name in SEES:
-        matrix(sample.select(sample.ids[:6]), chosen := named_measure(name))
+    for name, chosen in MEASURES.items():
+        matrix(sample.select(sample.ids[:6]), chosen)
         yield name, seconds(lambda m=chosen: matrix(sample.select(sample.ids[::3]), m)), "s"

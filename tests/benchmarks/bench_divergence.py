@@ -3,8 +3,8 @@ from scipy.spatial.distance import pdist
 from timing import peak_gigabytes, seconds
 
 import textdiss as td
-from textdiss.measures.compare import matrix
-from textdiss.studies import performance, protocol
+from textdiss.measures.engine import matrix
+from textdiss.replication.shade_altmann import draw_pairs
 
 
 def from_dictionaries(x, y, alpha):
@@ -17,12 +17,11 @@ def from_dictionaries(x, y, alpha):
 
 def measure():
     corpus = td.datasets.gutenberg()
-    rows = np.concatenate([design.pairs.reshape(-1, 2) for design in protocol.designs(corpus)])
-    pairs, alphas = np.array(corpus.ids)[rows].tolist(), performance.ALPHAS
+    pairs, alphas = draw_pairs(corpus)[["a", "b"]].to_numpy().tolist(), np.arange(41) / 20
     some = pairs[::200]
     expected = td.alpha_sweep(corpus, some, [0.65])[:, 0]
     sweep = seconds(lambda: td.alpha_sweep(corpus, pairs, alphas), 3)
-    square = seconds(lambda: matrix(corpus, "jsd"))
+    square = seconds(lambda: matrix(corpus, td.JSD()))
     memory = peak_gigabytes()
 
     def dictionary(book):
@@ -39,8 +38,8 @@ def measure():
     scipy = seconds(lambda: pdist(dense, "jensenshannon")) * (1500 * 1499) / (60 * 59)
     yield "Figure 1 sweep, 60,000 pairs × 41 orders", sweep, "s"
     yield "the same from dictionaries, in NumPy (from 300 pairs)", slow, "s"
-    yield "speed-up of the sweep", slow / sweep, "times", "2,000 or more"
+    yield "speed-up of the sweep", slow / sweep, "times"
     yield "all pairs of 1,500 books, α = 1", square, "s"
     yield "the same by SciPy's pdist (from 1,770 pairs)", scipy, "s"
-    yield "speed-up of all pairs", scipy / square, "times", "50 or more"
-    yield "peak memory, before the baselines", memory, "GB", "under 2"
+    yield "speed-up of all pairs", scipy / square, "times"
+    yield "peak memory, before the baselines", memory, "GB"

@@ -80,7 +80,6 @@ def measure():
             "textdiss, bfloat16: cosine",
             least_cosine(embed([[chunk] for chunk in flat], chosen)),
             "",
-            "0.99 or more",
         )
         ids = model.tokenizer(flat[:200], truncation=True, max_length=256)["input_ids"]
         for name, run in other_back_ends(model, folder):
@@ -90,4 +89,4 @@ def measure():
                 len(ids) / seconds(lambda v=vectors, r=run: v.extend(map(r, ids))),
                 "chunks/s",
             )
-            yield f"{name}: cosine", least_cosine(vectors), "", "0.99 or more"
+            yield f"{name}: cosine", least_cosine(vectors), ""

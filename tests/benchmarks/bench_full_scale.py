@@ -9,7 +9,8 @@ from timing import peak_gigabytes, seconds
 import textdiss as td
 from textdiss.corpus import from_matrix
 from textdiss.datasets.books import Books
-from textdiss.studies.replicate import replicate
+from textdiss.replication.shade_altmann import draw_pairs
+from textdiss.replication.shade_altmann.replicate import replicate
 
 
 def make(folder):
@@ -23,10 +24,14 @@ def make(folder):
     td.distance("compile", "the kernels")
 
 
+def study(books):
+    return replicate(books, draw_pairs(books.corpus), draw_pairs(books.corpus, controlled=True))
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         with ProcessPoolExecutor(1) as pool:  # so that making the corpus is not in the peak
             pool.submit(make, Path(folder)).result()
-        taken = seconds(lambda: replicate(Books(Path(folder))))
-    yield "loading, the word-based tables, and Figures 1, 3 and 4", taken, "s", "under 300"
-    yield "peak memory", peak_gigabytes(), "GB", "under 4"
+        taken = seconds(lambda: study(Books(Path(folder))))
+    yield "loading, the word-based tables, and Figures 1, 3 and 4", taken, "s"
+    yield "peak memory", peak_gigabytes(), "GB"

@@ -4,8 +4,10 @@ import numpy as np
 from timing import seconds, speeches
 
 import textdiss as td
+from textdiss.analysis.agreement import correlation
 from textdiss.measures.profiles import DISTANCES, TRANSFORMS
-from textdiss.studies import benchmark
+
+CORPORA = list(product(["en", "ru", "zh"], ["1/1", "2/3", "3/5"]))
 
 
 def loop_over_pairs(corpus, pairs):
@@ -21,17 +23,24 @@ def loop_over_pairs(corpus, pairs):
     return total
 
 
+def grid(criterion):
+    """Compute each cell's matrix, and its correlation with the criterion."""
+    for key in CORPORA:
+        corpus = td.datasets.pentaglossal(*key)
+        for transform, distance in product(TRANSFORMS, DISTANCES):
+            distances = td.pairwise(corpus, td.Profile(distance, transform)).to_numpy()
+            correlation(distances, criterion, np.ones((1, len(corpus))))
+
+
 def measure():
-    benchmark.criterion()
-    fast, pairs = seconds(benchmark.grid), list(combinations(range(113), 2))
+    criterion = td.datasets.pentaglossal_distances().to_numpy()
+    fast, pairs = seconds(lambda: grid(criterion)), list(combinations(range(113), 2))
     some = pairs[::100]
-    corpora = (
-        td.datasets.pentaglossal(*key) for key in product(benchmark.LANGUAGES, benchmark.GRAMS)
-    )
+    corpora = (td.datasets.pentaglossal(*key) for key in CORPORA)
     slow = sum(loop_over_pairs(corpus, some) for corpus in corpora) * len(pairs) / len(some)
-    yield "the grid, from counts", fast, "s", "under 30"
+    yield "the grid, from counts", fast, "s"
     yield "a loop over pairs (from 64 pairs in each cell)", slow, "s"
-    yield "speed-up", slow / fast, "times", "20 or more"
+    yield "speed-up", slow / fast, "times"
 
     words = " ".join(speeches()).split()
 
@@ -42,4 +51,4 @@ def measure():
     small, large = extract(30), extract(300)
     yield "3/5-grams of 90,000 words", small, "s"
     yield "3/5-grams of 900,000 words", large, "s"
-    yield "growth at ten times the text", large / small, "times", "about 10"
+    yield "growth at ten times the text", large / small, "times"

@@ -8,8 +8,8 @@ from joblib.externals.loky import get_reusable_executor
 from timing import peak_gigabytes, seconds, speeches
 
 import textdiss as td
-from textdiss.datasets import sources
-from textdiss.datasets.prepare_gutenberg import raw_books
+from textdiss.replication.prepare import sources
+from textdiss.replication.prepare.gutenberg import raw_books
 
 
 def read(folder):
@@ -40,8 +40,8 @@ def measure():
         kind, texts = "repeated speeches", cycle(text.encode() for text in speeches())
     small, large = at_size(texts, 40), at_size(texts, 400)
     for size, reading, *_ in (small, large):
-        yield f"reading and counting {size:.0f} MB of {kind}", size / reading, "MB/s", "10 or more"
-    yield "growth of the time, at ten times the size", large[1] / small[1], "times", "10 or less"
-    yield "growth of the main process's added memory", large[2] / small[2], "times", "10 or less"
+        yield f"reading and counting {size:.0f} MB of {kind}", size / reading, "MB/s"
+    yield "growth of the time, at ten times the size", large[1] / small[1], "times"
+    yield "growth of the main process's added memory", large[2] / small[2], "times"
     yield "growth of nearest's job: pairs × vocabulary", large[3] / small[3], "times"
-    yield "growth of its time", large[4] / small[4], "times", "about as the job"
+    yield "growth of its time", large[4] / small[4], "times"

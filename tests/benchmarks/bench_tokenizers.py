@@ -1,11 +1,13 @@
 """Not speed: whether the fitted measures lose anything on the default tokeniser's counts."""
 
+from functools import partial
+
 import textdiss as td
 from textdiss.corpus import build
-from textdiss.datasets import sources
-from textdiss.datasets.prepare_gutenberg import raw_books
-from textdiss.studies import better, held_out, protocol
-from textdiss.studies.results import Estimate
+from textdiss.replication.prepare import sources
+from textdiss.replication.prepare.gutenberg import raw_books
+from textdiss.replication.prepare.measures import fit_to_books
+from textdiss.replication.shade_altmann import TASKS, draw_pairs
 
 
 def measure():
@@ -16,10 +18,10 @@ def measure():
     default = build(
         paper.ids, map(raw.pop, paper.ids), 10**9, paper.metadata, "unicode", "words", None
     )
-    plan, units = protocol.designs(paper), protocol.authors(paper)
-    targets = [held_out.Target(corpus, plan) for corpus in (paper, default)]
-    found = held_out.cross_validated(paper, better.fit_three, targets)
-    for name, design in zip(("style", "topic", "period"), plan, strict=True):
-        for label, values in zip(("the paper's", "default"), found, strict=True):
-            score = Estimate.of_auc(design, values[name][design.task], units).value
-            yield f"{name} on the {design.task} task, {label} tokens", score, "AUC"
+    for method, task in zip(("style", "topic", "period"), TASKS, strict=True):
+        pairs = draw_pairs(paper, task)
+        learned = td.Learned(partial(td.cached(fit_to_books), method=method))
+        for label, corpus in (("the paper's", paper), ("default", default)):
+            distances = td.cross_validate(corpus, pairs, learned, unit="author", learn_from=paper)
+            score = td.score_distances(corpus, pairs, {method: distances}).loc[method, task]
+            yield f"{method} on the {task} task, {label} tokens", score.value, "AUC"

@@ -14,11 +14,13 @@ from joblib.externals.loky import get_reusable_executor
 
 from textdiss.locations import DATA
 
-NAMES = ["divergence", "full_scale", "grid", "reading", "embedding", "costs", "tokenizers"]
+NAMES = [
+    "divergence", "functions", "full_scale", "grid", "reading", "embedding", "costs", "tokenizers",
+]  # fmt: skip
 
 
 def measure(name):
-    rows = [(name, *row, "")[:5] for row in import_module(f"bench_{name}").measure()]
+    rows = [(name, *row) for row in import_module(f"bench_{name}").measure()]
     get_reusable_executor().shutdown()  # or this process would wait for its idle workers
     return rows
 
@@ -39,10 +41,10 @@ if __name__ == "__main__":
     for name in args.names:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             rows = pool.submit(measure, name).result()
-        table = pd.DataFrame(rows, columns=["benchmark", "what", "value", "unit", "target"])
+        table = pd.DataFrame(rows, columns=["benchmark", "what", "value", "unit"])
         print(f"\n{name}", flush=True)
-        for _, what, value, unit, target in rows:
-            print(f"  {what:62}{value:12,.3f} {unit:10} {target}", flush=True)
+        for _, what, value, unit in rows:
+            print(f"  {what:62}{value:12,.3f} {unit}", flush=True)
         if args.record and rows:
             old = [pd.read_csv(path).query("benchmark != @name")] if path.exists() else []
             new = pd.concat([*old, table.assign(hardware=hardware())])

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import PunktSentenceTokenizer, TreebankWordTokenizer
 
-from textdiss.text.files import RawText
+from textdiss.io.files import RawText
 from textdiss.text.tokens import count_unicode_tokens, paper_tokens, unicode_tokens
 
 

@@ -6,7 +6,7 @@ from scipy import special
 
 import textdiss as td
 from textdiss import theory
-from textdiss.studies.simulation import simulate
+from textdiss.replication.shade_altmann import zipf_pairs
 
 
 def test_the_sampler_has_zipfs_head_and_heaps_tail():
@@ -18,21 +18,22 @@ def test_the_sampler_has_zipfs_head_and_heaps_tail():
     assert (corpus.counts != theory.zipf_corpus(1.5, [200_000] * 10, seed=0).counts).nnz == 0
 
 
-def test_the_jaccard_limit_meets_simulation_and_exceeds_both_bounds():
-    found = simulate({0: "jaccard"}, product([1.5, 1.77], [100_000], [1, 10, 100]), 4)
-    h, beta = found["h"], 1 / found["gamma"]
-    assert np.abs(found["mean"] - theory.jaccard_limit(h, beta)).max() < 0.01
+@pytest.mark.parametrize(("gamma", "h"), list(product([1.5, 1.77], [1, 10, 100])))
+def test_the_jaccard_limit_meets_simulation_and_exceeds_both_bounds(gamma, h):
+    found, beta = td.paired(*zipf_pairs(gamma, 100_000, h, 4), "jaccard"), 1 / gamma
+    assert abs(found.mean() - theory.jaccard_limit(h, beta)) < 0.01
     assert (theory.jaccard_lower_bound(h, beta) <= theory.jaccard_sharp_bound(h, beta)).all()
     assert (theory.jaccard_sharp_bound(h, beta) < theory.jaccard_limit(h, beta)).all()
 
 
-def test_the_bias_meets_simulation():
-    found = simulate(
-        {a: td.JSD(a) for a in (0.5, 0.65, 1, 2)}, product([1.77], [10_000], [1, 2, 10]), 300
+@pytest.mark.parametrize("h", [1, 2, 10])
+def test_the_bias_meets_simulation(h):
+    found = td.pair_distances(
+        *zipf_pairs(1.77, 10_000, h, 300), {a: td.JSD(a) for a in (0.5, 0.65, 1, 2)}
     )
-    for s in found.itertuples():
-        assert abs(theory.jsd_bias(s.measure, s.gamma, s.N, s.h) - s.mean) < max(
-            0.05 * s.mean, 3 * s.error
+    for alpha, values in found.items():
+        assert abs(theory.jsd_bias(alpha, 1.77, 10_000, h) - values.mean()) < max(
+            0.05 * values.mean(), 3 * values.sem()
         )
 
 

@@ -10,13 +10,13 @@ from typing import Any
 import pandas as pd
 
 import textdiss as td
-from textdiss.display import save_table, write_csv
+from textdiss.io.export import save_table, write_csv
+from textdiss.io.files import TEXT_SUFFIXES, find_texts
+from textdiss.io.sheets import find_column
+from textdiss.io.storage import atomic
 from textdiss.measures.base import Measure
-from textdiss.measures.compare import check_matrix_size
+from textdiss.measures.engine import check_matrix_size
 from textdiss.measures.names import MEASURES, resolve
-from textdiss.storage import atomic
-from textdiss.text.files import TEXT_SUFFIXES, find_texts
-from textdiss.text.sheets import find_column
 from textdiss.text.tokens import TOKENIZERS
 
 _MEASURES = f"Measures: {', '.join(MEASURES)}; or a transformation and a distance, as in wt+irho."
@@ -131,15 +131,20 @@ def _plot(args: Namespace, table: pd.DataFrame, corpus: td.Corpus) -> None:
 
     from textdiss import plots
 
-    draw = plots.text_map if args.kind == "map" else plots.dendrogram
-    plots.heatmap(table) if args.kind == "heatmap" else draw(table, corpus, args.by)
+    if args.kind == "heatmap":
+        plots.heatmap(table)
+    elif args.kind == "map":
+        plots.text_map(table, corpus, args.by)
+    else:
+        plots.dendrogram(table, corpus, args.by)
     with atomic(args.plot) as scratch:
         pyplot.savefig(scratch, dpi=150)
     pyplot.close()
 
 
 def _evaluate(args: Namespace) -> None:
-    measures = _measures(args.measure or ["jsd"] * bool(args.alpha), args.alpha or [])
+    names = args.measure or (["jsd"] if args.alpha else [])
+    measures = _measures(names, args.alpha or [])
     corpus = _read(args, measures)
     table = td.evaluate(corpus, args.by, measures or None, args.seed, resample=args.resample)
     if args.out:

@@ -5,16 +5,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from textdiss.datasets import prepare_parallel, shipped, sources
+from textdiss.datasets import shipped
 from textdiss.datasets.books import Books
-from textdiss.datasets.prepare_gutenberg import MIRROR, prepare_gutenberg
-from textdiss.datasets.prepare_spgc import RELEASE, prepare_spgc
-from textdiss.storage import atomic
-from textdiss.studies.better import prepare_measures
-from textdiss.studies.published_pairs import prepare_published
-from textdiss.studies.replicate import replicate
+from textdiss.io.files import listing
+from textdiss.io.storage import atomic
+from textdiss.replication.prepare import second_paper, sources
+from textdiss.replication.prepare.gutenberg import MIRROR, prepare_gutenberg
+from textdiss.replication.prepare.measures import prepare_measures
+from textdiss.replication.prepare.published import prepare_published, published_pairs
+from textdiss.replication.prepare.spgc import RELEASE, prepare_spgc
+from textdiss.replication.shade_altmann.protocol import draw_pairs
+from textdiss.replication.shade_altmann.replicate import replicate
 from textdiss.text.embeddings import PAPER_MODEL, Embedder
-from textdiss.text.files import listing
 
 
 def add_commands(commands: Any) -> None:
@@ -86,7 +88,7 @@ def _add_sources(choices: Any) -> None:
         source(
             name,
             "500 texts, and their anchors.",
-            lambda a: prepare_parallel.prepare_sampler(a.source, a.out),
+            lambda a: second_paper.prepare_sampler(a.source, a.out),
         )
     source(
         "measures", "Fit style, topic and period to the sample.", lambda a: prepare_measures(a.out)
@@ -98,7 +100,13 @@ def _replicate(args: Namespace) -> None:
     books = shipped.books(args.corpus)
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
-    scores, tables = replicate(books, args.pairs, args.seed)
+    if args.pairs == "published":
+        pairs = published_pairs(books.corpus)
+        controlled = published_pairs(books.corpus, controlled=True)
+    else:
+        pairs = draw_pairs(books.corpus, seed=args.seed)
+        controlled = draw_pairs(books.corpus, controlled=True, seed=args.seed)
+    scores, tables = replicate(books, pairs, controlled, args.seed)
     print(f"Corpus: {books.record['name']}, {len(books.corpus):,} books; pairs: {args.pairs}.")
     for title, table in tables.items():
         print(f"\n{title}\n{table.to_string(index=False)}")
@@ -140,10 +148,10 @@ def _spgc(args: Namespace) -> None:
 
 
 def _parallel(args: Namespace) -> None:
-    ntrex = args.source == "ntrex"
-    (prepare_parallel.prepare_ntrex if ntrex else prepare_parallel.prepare_pentaglossal)(
-        args.out, args.embed
-    )
+    if args.source == "ntrex":
+        second_paper.prepare_ntrex(args.out, args.embed)
+    else:
+        second_paper.prepare_pentaglossal(args.out, args.embed)
 
 
 def _published(args: Namespace) -> None:

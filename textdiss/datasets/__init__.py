@@ -1,4 +1,4 @@
-"""Download a source, prepare its measurements, and load them."""
+"""Load the shipped measurements, or those that ``textdiss prepare`` has made."""
 
 from textdiss.datasets.shipped import gutenberg, ntrex, pentaglossal, pentaglossal_distances, spgc
 

@@ -1,1 +1,1 @@
-"""One file for each family of measures, the table of their names, and ways to apply them."""
+"""What a measure is, a file for each family, their names, and the engine that applies one."""

@@ -1,7 +1,5 @@
 """What every measure provides."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +8,7 @@ from scipy import sparse
 
 from textdiss import limits
 from textdiss.corpus import Corpus
-from textdiss.text.files import listing
+from textdiss.io.files import listing
 
 _CELLS_AT_ONCE = 2**20
 
@@ -18,11 +16,14 @@ _CELLS_AT_ONCE = 2**20
 class Measure:
     """A dissimilarity: `represent` the texts of a corpus once, then compare `pairs` of them.
 
-    Subclasses are frozen dataclasses that hold their parameters.
+    Subclasses are frozen dataclasses that hold their parameters. Every call treats a measure by
+    what it says of itself here, and never by its class.
     """
 
     reads: ClassVar[str] = "counts"  # or "vectors"
-    length_biased: ClassVar[bool] = False  # rises with unequal length, and needs no corpus
+    # Whether a value follows from the two texts' counts and nothing else. If so, the calls can
+    # try the measure on made-up texts, and warn when unequal lengths account for a result.
+    counts_suffice: ClassVar[bool] = False
 
     @property
     def name(self) -> str:
@@ -38,6 +39,16 @@ class Measure:
     def any_tokenizer(self) -> bool:
         """Whether corpora that were tokenised differently may be compared."""
         return False
+
+    @property
+    def expected_tokenizer(self) -> str | None:
+        """The tokeniser of the texts that the measure took its statistics from, if it matters."""
+        reference = getattr(self, "reference", None)
+        return reference.tokenizer if reference else None
+
+    def seen(self, corpus: Corpus) -> int:
+        """Return how many of a corpus's texts this measure was fitted to."""
+        return 0
 
     def with_reference(self, corpus: Corpus) -> "Measure":
         """Return this measure with any statistics that it lacks taken from ``corpus``."""
@@ -66,7 +77,22 @@ class Measure:
 
 
 class DenseMeasure(Measure):
-    """A measure between the rows of a dense array, which `represent` returns."""
+    """The base of a measure that makes each text a row of numbers, and compares two rows.
+
+    Write ``represent(corpus)``, which returns an array with a row for each text, and `between`.
+    Its label in tables is its class's name in lower case, unless you give it a ``name``.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> class Richness(td.DenseMeasure):
+    ...     def represent(self, corpus):
+    ...         return (corpus.counts.getnnz(axis=1) / corpus.lengths)[:, None]
+    ...     def between(self, x, y):
+    ...         return abs(x - y).sum(axis=1)
+    >>> td.distance("a b", "a a", Richness())
+    0.5
+    """
 
     def between(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Compare each row of ``x`` with the same row of ``y``."""
@@ -74,10 +100,8 @@ class DenseMeasure(Measure):
 
     def pairs(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         step = max(1, _CELLS_AT_ONCE // data.shape[1])
-        starts = range(0, len(i), step)
-        return np.concatenate(
-            [self.between(data[i[k:][:step]], data[j[k:][:step]]) for k in starts]
-        )
+        parts = [slice(start, start + step) for start in range(0, len(i), step)]
+        return np.concatenate([self.between(data[i[part]], data[j[part]]) for part in parts])
 
 
 class CosineMeasure(DenseMeasure):
@@ -116,27 +140,15 @@ def dense(counts: sparse.csr_matrix, remedy: str) -> np.ndarray:
     return counts.toarray().astype(float)  # in the other order, SciPy sorts every row first
 
 
-def pair_counts(corpus: Corpus, i: int, j: int) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Return the words of either text, and the two texts' counts of them."""
+def pair_columns(corpus: Corpus, i: int, j: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the columns of the words in either text, and the two texts' counts of them."""
     pair = corpus.counts[[i, j]]
     columns = np.unique(pair.indices)
     x, y = pair[:, columns].toarray().astype(np.int64)
+    return columns, x, y
+
+
+def pair_counts(corpus: Corpus, i: int, j: int) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Return the words of either text, and the two texts' counts of them."""
+    columns, x, y = pair_columns(corpus, i, j)
     return [corpus.vocabulary[k] for k in columns], x, y
-
-
-@dataclass(frozen=True)
-class Function(Measure):
-    """A user's function of two count vectors, which span the corpus's vocabulary."""
-
-    function: Callable[[np.ndarray, np.ndarray], float]
-
-    @property
-    def name(self) -> str:
-        return getattr(self.function, "__name__", repr(self.function))
-
-    def represent(self, corpus: Corpus) -> sparse.csr_matrix:
-        return corpus.counts.astype(float)
-
-    def pairs(self, data: sparse.csr_matrix, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        rows = ((data[a].toarray()[0], data[b].toarray()[0]) for a, b in zip(i, j, strict=True))
-        return np.array([float(self.function(x, y)) for x, y in rows])

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textdiss import storage
 from textdiss.corpus import Corpus
+from textdiss.io import storage
 from textdiss.locations import DATA
 from textdiss.measures.base import DenseMeasure, dense, unit_rows
 from textdiss.text.counting import columns_for
@@ -83,7 +83,18 @@ class Fitted(DenseMeasure):
     """What `fit` returns: a function of two texts alone, which can be saved and loaded.
 
     It is a weighted mean of one minus the cosine under each projection or, if it was fitted
-    to a number, the difference between the two texts' predicted numbers.
+    to a number, the difference between the two texts' predicted numbers. It is a frozen
+    dataclass, so `dataclasses.replace` gives a variant.
+
+    Attributes
+    ----------
+    space
+        Called on a corpus, gives each text's z-scored log frequencies. Its ``means`` has a row
+        for each of several text lengths, of which the last is the longest.
+    projections
+        The linear maps. For ``"topic"`` the first predicts the labels, and any second whitens.
+    shrinkage
+        The one setting that `fit` chose.
 
     Examples
     --------
@@ -106,6 +117,10 @@ class Fitted(DenseMeasure):
     @property
     def any_tokenizer(self) -> bool:
         return self.space.tokenizer == "paper"
+
+    @property
+    def expected_tokenizer(self) -> str | None:
+        return None if self.any_tokenizer else self.space.tokenizer
 
     def seen(self, corpus: Corpus) -> int:
         """Return how many of a corpus's texts this measure was fitted to."""

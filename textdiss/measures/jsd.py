@@ -27,9 +27,8 @@ class Sweep:
 
     def __init__(self, counts: sparse.csr_matrix, alphas: np.ndarray) -> None:
         self.counts, self.alphas = counts, alphas
-        self.lengths = np.add.reduceat(counts.data, counts.indptr[:-1], dtype=np.int64).astype(
-            float
-        )
+        totals = np.add.reduceat(counts.data, counts.indptr[:-1], dtype=np.int64)
+        self.lengths = totals.astype(float)
         self.own = np.full((counts.shape[0], len(alphas)), np.nan)
 
     def __call__(
@@ -38,12 +37,10 @@ class Sweep:
         counts, lengths, alphas, own = self.counts, self.lengths, self.alphas, self.own
         new = np.union1d(i, j)
         new = new[np.isnan(own[new, 0])]
-        # A text's own sums are those of its mixture with itself.
-        half = np.full(len(new), 0.5)
-        own[new] = kernels.pair_sums(counts, new, new, half, lengths, np.empty((0, 0)), alphas)
+        own[new] = kernels.own_sums(counts, new, lengths, alphas)
         i, j = np.minimum(i, j), np.maximum(i, j)  # symmetric to the last bit
         a = lengths[i] / (lengths[i] + lengths[j]) if weighted else np.full(len(i), 0.5)
-        values = kernels.pair_sums(counts, i, j, a, lengths, own, alphas)
+        values = kernels.divergences(counts, i, j, a, lengths, own, alphas)
         if not normalised:
             return values
         powers = np.where(np.abs(alphas - 1) < kernels.NEAR_ONE, 1 + (1 - alphas) * own, own)
@@ -85,14 +82,19 @@ class JSD(Measure):
     alpha: float = 1.0
     weighted: bool = False
     normalised: bool = False
-    length_biased = True
+    counts_suffice = True
 
     def __post_init__(self) -> None:
         check_orders([self.alpha])
 
     @property
     def name(self) -> str:
-        return f"{'normalised_' * self.normalised}{'weighted_' * self.weighted}jsd({self.alpha:g})"
+        name = f"jsd({self.alpha:g})"
+        if self.weighted:
+            name = f"weighted_{name}"
+        if self.normalised:
+            name = f"normalised_{name}"
+        return name
 
     def represent(self, corpus: Corpus) -> Sweep:
         return Sweep(super().represent(corpus), np.array([float(self.alpha)]))

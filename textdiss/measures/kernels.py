@@ -2,12 +2,14 @@
 
 Any of these measures is a sum over words of a function of the word's two counts. Most words
 are rare, so a few hundred distinct pairs of counts stand for the ten thousand words of two
-books. `_cells` tallies those pairs, and the logarithms and powers are taken once for each.
+books. `_tally` counts those pairs, and the logarithms and powers are taken once for each.
+`union_sizes`, `own_sums` and `divergences` are three short loops over it.
 """
 
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -28,10 +30,47 @@ def in_threads(task: Callable[[slice], None], total: int, step: int) -> None:
         list(pool.map(task, slices))
 
 
+class _Texts(NamedTuple):
+    """A CSR matrix of counts, in the types that the loops are compiled for."""
+
+    starts: Array
+    words: Array
+    counts: Array
+    vocabulary_size: int
+
+
+class _Workspace(NamedTuple):
+    """Arrays that one thread reuses from pair to pair. The first text of a pair is "held"."""
+
+    scratch: Array  # the held text's count of every word
+    spectrum: Array  # how many of its words have each small count
+    common: Array  # its other words
+    table: Array  # how many words have each pair of small counts
+    cells: Array  # the result of `_tally`
+    mixture: Array  # the frequency of each cell's words in a mixture of the two texts
+    work: Array  # for `_sums`
+
+
 @numba.njit(nogil=True, cache=True)
-def _hold(words: Array, x: Array, scratch: Array) -> tuple[Array, Array]:
-    """Spread a text over ``scratch``; return how many words have each small count, and the rest."""
-    spectrum, common, n = np.zeros(_SMALL, np.int32), np.empty(len(x), np.uint32), 0
+def _workspace(texts: _Texts, i: Array, j: Array) -> _Workspace:
+    starts = texts.starts
+    most = 1 + np.max(starts[i + 1] - starts[i]) + np.max(starts[j + 1] - starts[j])
+    return _Workspace(
+        np.zeros(texts.vocabulary_size, np.int32),
+        np.zeros(_SMALL, np.int32),
+        np.empty(most, np.uint32),
+        np.zeros(_SMALL * _SMALL, np.int32),
+        np.empty((3, most)),
+        np.empty(most),
+        np.zeros((3, most)),
+    )
+
+
+@numba.njit(nogil=True, cache=True)
+def _hold(words: Array, x: Array, scratch: Array, spectrum: Array, common: Array) -> None:
+    """Spread a text over ``scratch``, and sort its words into ``spectrum`` and ``common``."""
+    spectrum[:] = 0
+    n = 0
     for k in range(len(x)):
         scratch[np.uint32(words[k])] = x[k]
         if x[k] < _SMALL:
@@ -39,7 +78,6 @@ def _hold(words: Array, x: Array, scratch: Array) -> tuple[Array, Array]:
         else:
             common[n] = words[k]
             n += 1
-    return spectrum, common[:n]
 
 
 @numba.njit(nogil=True, cache=True)
@@ -154,34 +192,65 @@ def divergence_terms(p: Array, q: Array, a: float, alpha: float) -> Array:
     return out
 
 
+@numba.njit(nogil=True, cache=True)
+def _tally(texts: _Texts, i: Array, j: Array, k: int, space: _Workspace) -> int:
+    """Tally pair ``k`` into ``space.cells``, and return how many cells it fills.
+
+    Pairs must be taken in order, since a run of pairs with one first text reads it only once.
+    """
+    starts, words, counts, scratch = texts.starts, texts.words, texts.counts, space.scratch
+    first = slice(starts[i[k]], starts[i[k] + 1])
+    second = slice(starts[j[k]], starts[j[k] + 1])
+    if k == 0 or i[k] != i[k - 1]:
+        if k > 0:
+            for word in words[starts[i[k - 1]] : starts[i[k - 1] + 1]]:
+                scratch[np.uint32(word)] = 0
+        _hold(words[first], counts[first], scratch, space.spectrum, space.common)
+    common = space.common[: len(words[first]) - space.spectrum.sum()]
+    return _cells(
+        space.spectrum, common, words[second], counts[second], scratch, space.table, space.cells
+    )
+
+
+@numba.njit(nogil=True, cache=True)
+def _mixture_sums(
+    space: _Workspace, n: int, per_x: float, per_y: float, alphas: Array, out: Array
+) -> None:
+    """Give `_sums` of the tallied pair's mixture, in which a token weighs per_x or per_y."""
+    cells, mixture = space.cells, space.mixture
+    for c in range(n):
+        mixture[c] = per_x * cells[0, c] + per_y * cells[1, c]
+    _sums(mixture[:n], cells[2, :n], alphas, space.work, out)
+
+
+@numba.njit(nogil=True, cache=True)
+def _union_sizes(texts: _Texts, i: Array, j: Array, out: Array) -> None:
+    space = _workspace(texts, i, j)
+    for k in range(len(i)):
+        n = _tally(texts, i, j, k, space)
+        out[k] = space.cells[2, :n].sum()
+
+
 @numba.njit(nogil=True, cache=True, error_model="numpy")
-def _pairs(
-    indptr: Array, words: Array, counts: Array, width: int, i: Array, j: Array,
+def _own_sums(texts: _Texts, rows: Array, lengths: Array, alphas: Array, out: Array) -> None:
+    space = _workspace(texts, rows, rows)
+    for k in range(len(rows)):
+        n = _tally(texts, rows, rows, k, space)  # a text is its own mixture with itself
+        per_token = 0.5 / lengths[rows[k]]
+        _mixture_sums(space, n, per_token, per_token, alphas, out[k])
+
+
+@numba.njit(nogil=True, cache=True, error_model="numpy")
+def _divergences(
+    texts: _Texts, i: Array, j: Array,
     weights: Array, lengths: Array, own: Array, alphas: Array, out: Array,
 ) -> None:  # fmt: skip
-    """Give the divergences; with no ``own`` sums, those of the mixture; with no order, |union|."""
-    most = 1 + np.max(indptr[i + 1] - indptr[i]) + np.max(indptr[j + 1] - indptr[j])
-    scratch, table = np.zeros(width, np.int32), np.zeros(_SMALL * _SMALL, np.int32)
-    cells, work, mixture = np.empty((3, most)), np.zeros((3, most)), np.empty(most)
-    held = words[:0]
+    space = _workspace(texts, i, j)
+    cells = space.cells
     for k in range(len(i)):
         s, t, a = i[k], j[k], weights[k]
-        x, y = slice(indptr[s], indptr[s + 1]), slice(indptr[t], indptr[t + 1])
-        if k == 0 or s != i[k - 1]:  # a row of a matrix reads its own text once
-            for word in held:
-                scratch[np.uint32(word)] = 0
-            held = words[x]
-            spectrum, common = _hold(held, counts[x], scratch)
-        n = _cells(spectrum, common, words[y], counts[y], scratch, table, cells)
-        if len(alphas) == 0:
-            out[k, 0] = cells[2, :n].sum()
-            continue
-        per_x, per_y = a / lengths[s], (1 - a) / lengths[t]
-        for c in range(n):
-            mixture[c] = per_x * cells[0, c] + per_y * cells[1, c]
-        _sums(mixture[:n], cells[2, :n], alphas, work, out[k])
-        if len(own) == 0:
-            continue
+        n = _tally(texts, i, j, k, space)
+        _mixture_sums(space, n, a / lengths[s], (1 - a) / lengths[t], alphas, out[k])
         for m, alpha in enumerate(alphas):
             scale = 1.0 if abs(alpha - 1) < NEAR_ONE else 1 - alpha
             apart = a * own[s, m] + (1 - a) * own[t, m]
@@ -194,24 +263,53 @@ def _pairs(
             out[k, m] = value
 
 
-def pair_sums(
-    counts: sparse.csr_matrix, i: Array, j: Array,
-    weights: Array, lengths: Array, own: Array, alphas: Array,
-) -> Array:  # fmt: skip
-    """Run `_pairs` on all threads."""
-    out = np.empty((len(i), max(1, len(alphas))))
-    indptr, words = counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False)
-    matrix = (indptr, words, counts.data.astype(np.int32, copy=False), counts.shape[1])
-    i, j = np.ascontiguousarray(i, np.int64), np.ascontiguousarray(j, np.int64)
+def _texts(counts: sparse.csr_matrix) -> _Texts:
+    return _Texts(
+        counts.indptr.astype(np.int64),
+        counts.indices.astype(np.int32, copy=False),
+        counts.data.astype(np.int32, copy=False),
+        counts.shape[1],
+    )
+
+
+def _rows(rows: Array) -> Array:
+    return np.ascontiguousarray(rows, np.int64)
+
+
+def union_sizes(counts: sparse.csr_matrix, i: Array, j: Array) -> Array:
+    """Return how many words occur in either text of each pair."""
+    texts, i, j, out = _texts(counts), _rows(i), _rows(j), np.empty(len(i))
 
     def task(part: slice) -> None:
-        _pairs(*matrix, i[part], j[part], weights[part], lengths, own, alphas, out[part])
+        _union_sizes(texts, i[part], j[part], out[part])
 
     in_threads(task, len(i), _PAIRS_PER_TASK)
     return out
 
 
-def union_sizes(counts: sparse.csr_matrix, i: Array, j: Array) -> Array:
-    """Return how many words occur in either text of each pair."""
-    none = np.empty(0)
-    return pair_sums(counts, i, j, np.zeros(len(i)), none, np.empty((0, 0)), none)[:, 0]
+def own_sums(counts: sparse.csr_matrix, rows: Array, lengths: Array, alphas: Array) -> Array:
+    """Return each text's sum of p**alpha at each order or, near alpha = 1, its entropy."""
+    texts, rows, out = _texts(counts), _rows(rows), np.empty((len(rows), len(alphas)))
+
+    def task(part: slice) -> None:
+        _own_sums(texts, rows[part], lengths, alphas, out[part])
+
+    in_threads(task, len(rows), _PAIRS_PER_TASK)
+    return out
+
+
+def divergences(
+    counts: sparse.csr_matrix, i: Array, j: Array,
+    weights: Array, lengths: Array, own: Array, alphas: Array,
+) -> Array:  # fmt: skip
+    """Return each pair's divergence at each order, given the texts' `own_sums`.
+
+    ``weights`` holds the weight of each pair's first text in the mixture.
+    """
+    texts, i, j, out = _texts(counts), _rows(i), _rows(j), np.empty((len(i), len(alphas)))
+
+    def task(part: slice) -> None:
+        _divergences(texts, i[part], j[part], weights[part], lengths, own, alphas, out[part])
+
+    in_threads(task, len(i), _PAIRS_PER_TASK)
+    return out

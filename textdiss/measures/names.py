@@ -1,21 +1,194 @@
-"""The table of measures by name."""
+"""Measures by name, and the three that are built on another measure.
 
-from collections.abc import Callable
+`Rarefied`, `Anchored` and `Learned` take a measure by name, and the table lists two of them. So
+they are defined beside it, and their computations are in `sampling` and `anchor_profiles`.
+"""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from textdiss.measures.anchored import Anchored
-from textdiss.measures.base import Function, Measure
+from textdiss.corpus import Corpus
+from textdiss.measures.anchor_profiles import profile_distances
+from textdiss.measures.base import Measure
 from textdiss.measures.delta import BurrowsDelta, CosineDelta
 from textdiss.measures.fitted import frozen
+from textdiss.measures.functions import CountFunction, Function
 from textdiss.measures.jsd import JSD
 from textdiss.measures.profiles import DISTANCES, Profile
-from textdiss.measures.rarefied import Rarefied
+from textdiss.measures.sampling import subsamples
 from textdiss.measures.vectors import Angular, Euclidean, Manhattan
 from textdiss.measures.vocabulary import Jaccard, Length, Overlap
 
-MeasureLike = str | Measure | Callable[[np.ndarray, np.ndarray], float]
+MeasureLike = str | Measure | CountFunction
+Measures = MeasureLike | Iterable[MeasureLike] | Mapping[Any, MeasureLike]
+
+
+@dataclass(frozen=True)
+class Rarefied(Measure):
+    """The mean of a measure over random subsamples, all of one length, of the texts.
+
+    Parameters
+    ----------
+    measure
+        Any measure that reads counts, your own included.
+    length
+        Words drawn from each text, without replacement. By default, the shortest text's.
+    draws, seed
+        How many subsamples to average, and their seed.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> td.distance("a", "a a a a b b b b", td.Rarefied("jaccard", draws=1)) in (0, 1)
+    True
+    """
+
+    measure: MeasureLike = "jaccard"
+    length: int | None = None
+    draws: int = 10
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.draws < 1 or (self.length is not None and self.length < 1):
+            raise ValueError("length and draws must be at least 1.")
+        if self.inner.reads == "vectors":
+            raise ValueError(f"{self.inner.name} reads vectors, and only counts can be rarefied.")
+
+    @property
+    def inner(self) -> Measure:
+        """The measure that is averaged."""
+        return resolve(self.measure)
+
+    @property
+    def name(self) -> str:
+        name = f"rarefied_{self.inner.name}"
+        return f"{name} at {self.length}" if self.length else name
+
+    @property
+    def needs_corpus(self) -> bool:
+        return self.inner.needs_corpus
+
+    @property
+    def any_tokenizer(self) -> bool:
+        return self.inner.any_tokenizer
+
+    @property
+    def expected_tokenizer(self) -> str | None:
+        return self.inner.expected_tokenizer
+
+    def seen(self, corpus: Corpus) -> int:
+        return self.inner.seen(corpus)
+
+    def with_reference(self, corpus: Corpus) -> "Rarefied":
+        inner = self.inner.with_reference(corpus) if self.needs_corpus else self.measure
+        return replace(self, measure=inner, length=self._length(corpus))
+
+    def _length(self, corpus: Corpus) -> int:
+        return self.length or int(corpus.counts.sum(axis=1).min())
+
+    def represent(self, corpus: Corpus) -> list[Any]:
+        super().represent(corpus)  # refuses a text that has nothing to draw from
+        samples = subsamples(corpus, self._length(corpus), self.draws, self.seed)
+        return [self.inner.represent(sample) for sample in samples]
+
+    def pairs(self, data: list[Any], i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        return np.mean([self.inner.pairs(sample, i, j) for sample in data], axis=0)
+
+
+@dataclass(frozen=True)
+class Anchored(Measure):
+    r"""The distance :math:`\sqrt{(1 - r)/2}` between two texts' profiles of distances to anchors.
+
+    With r the correlation of the profiles, that is half the Euclidean distance between them
+    once each is centred and scaled to length one. It holds the full matrix.
+
+    Parameters
+    ----------
+    measure
+        Gives the distances to the anchors.
+    reference
+        The anchors. By default they are the texts of the corpus, less the two being compared.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> td.pairwise(td.datasets.pentaglossal(), td.Anchored("cosine_delta")).shape
+    (113, 113)
+    """
+
+    measure: MeasureLike = "cosine_delta"
+    reference: Corpus | None = field(default=None, repr=False)
+
+    @property
+    def name(self) -> str:
+        return f"anchored_{label_of(self.measure)}"
+
+    @property
+    def needs_corpus(self) -> bool:
+        return self.reference is None
+
+    def with_reference(self, corpus: Corpus) -> "Anchored":
+        return self if self.reference else replace(self, reference=corpus)
+
+    def represent(self, corpus: Corpus) -> np.ndarray:
+        anchors = self.reference or corpus
+        distances = profile_distances(corpus, corpus, anchors, anchors, resolve(self.measure))
+        return np.sqrt(np.maximum(distances, 0) / 2)
+
+    def pairs(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        return data[i, j]
+
+
+@dataclass(frozen=True)
+class Learned(Measure):
+    """A recipe for a measure: a function that takes some known texts and returns the measure.
+
+    `cross_validate` gives it texts other than those that it scores. Any other call gives it the
+    corpus being compared. It also works as a decorator.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> @td.Learned
+    ... def genre(known):
+    ...     return td.fit(known, by="type", method="topic")
+    >>> genre.name
+    'genre'
+    """
+
+    learn: Callable[[Corpus], MeasureLike]
+
+    @property
+    def name(self) -> str:
+        return getattr(self.learn, "__name__", "learned")
+
+    @property
+    def needs_corpus(self) -> bool:
+        return True
+
+    def seen(self, corpus: Corpus) -> int:
+        return len(corpus)
+
+    def with_reference(self, corpus: Corpus) -> Measure:
+        return resolve(self.learn(corpus)).with_reference(corpus)
+
+    def represent(self, corpus: Corpus) -> tuple[Measure, Any]:
+        measure = self.with_reference(corpus)
+        return measure, measure.represent(corpus)
+
+    def pairs(self, data: tuple[Measure, Any], i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        measure, represented = data
+        return measure.pairs(represented, i, j)
+
+    def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
+        return self.with_reference(corpus).contributions(corpus, i, j)
+
 
 MEASURES: dict[str, Callable[[], Measure]] = {
     "jaccard": Jaccard,
@@ -55,3 +228,45 @@ def resolve(measure: MeasureLike) -> Measure:
         f"Unknown measure {measure!r}. Choose from {', '.join(MEASURES)}, "
         "or a transformation with a distance, such as wt+irho."
     )
+
+
+def label_of(measure: MeasureLike) -> str:
+    """Return a name as it was typed, or else the measure's own name."""
+    return measure if isinstance(measure, str) else resolve(measure).name
+
+
+def warn_if_seen(measure: Measure, corpus: Corpus) -> None:
+    """Warn the caller's caller against scoring a measure on texts that it was fitted to."""
+    if seen := measure.seen(corpus):
+        warnings.warn(
+            f"{measure.name} was fitted to {seen} of these texts, so its score flatters it. "
+            "Score it on other authors.",
+            stacklevel=3,
+        )
+
+
+def as_measures(measures: Measures) -> dict[Any, Measure]:
+    """Return measures as objects, each under the label that it has in a table.
+
+    ``measures`` is one measure, a list, or a dictionary whose keys are the labels. A measure that
+    is listed twice is kept once, and different measures with one name are numbered. Each object's
+    ``reads`` is ``"counts"`` or ``"vectors"``.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> list(td.as_measures(["jaccard", td.JSD(0.65), "jaccard"]))
+    ['jaccard', 'jsd(0.65)']
+    """
+    if isinstance(measures, Mapping):
+        return {label: resolve(measure) for label, measure in measures.items()}
+    if isinstance(measures, str) or not isinstance(measures, Iterable):
+        measures = [measures]
+    labelled: dict[Any, Measure] = {}
+    for given in measures:
+        measure, label, number = resolve(given), label_of(given), 1
+        while labelled.get(label, measure) != measure:
+            number += 1
+            label = f"{label_of(given)} ({number})"
+        labelled[label] = measure
+    return labelled

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
+from functools import cached_property
 
 import numpy as np
 from scipy import stats
@@ -26,17 +26,6 @@ TRANSFORMS: dict[str, Callable[[Array, Array, Array], Array]] = {
     "rx": lambda f, lengths, idf: 1 - 1 / (1 + np.sqrt(f)),
     "wt": lambda f, lengths, idf: f * idf,
 }
-
-
-_SHORTLISTS: WeakKeyDictionary[Corpus, Array] = WeakKeyDictionary()
-
-
-def _shortlist(corpus: Corpus) -> Array:
-    if corpus not in _SHORTLISTS:
-        _SHORTLISTS[corpus] = elastigrams.shortlist(
-            corpus.counts, corpus.vocabulary, corpus.lengths
-        )
-    return _SHORTLISTS[corpus]
 
 
 def _same(x: Array) -> Array:
@@ -136,15 +125,23 @@ class Profile(Measure):
     def with_reference(self, corpus: Corpus) -> "Profile":
         return self if self.reference else replace(self, reference=corpus)
 
+    def _columns(self, source: Corpus) -> Array:
+        """Return the columns of ``source`` that serve as features."""
+        if self.shortlist:
+            return elastigrams.shortlist(source.counts, source.vocabulary, source.lengths)
+        if source.features == "words":  # `select` leaves columns that no text uses
+            return np.flatnonzero(source.counts.getnnz(0))
+        return np.arange(len(source.vocabulary))
+
+    @cached_property
+    def _reference_columns(self) -> Array:
+        assert self.reference is not None
+        return self._columns(self.reference)
+
     def represent(self, corpus: Corpus) -> tuple[Array, Array]:
         source = self.reference or corpus
         check_comparable(corpus, source)
-        if self.shortlist:
-            columns = _shortlist(source)
-        elif source.features == "words":  # `select` leaves columns that no text uses
-            columns = np.flatnonzero(source.counts.getnnz(0))
-        else:
-            columns = np.arange(len(source.vocabulary))
+        columns = self._reference_columns if self.reference else self._columns(corpus)
         if not len(columns):
             raise ValueError(f"No text is long enough to have one of {corpus.features}.")
         counts = columns_for(

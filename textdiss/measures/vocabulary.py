@@ -15,7 +15,7 @@ from textdiss.measures.kernels import union_sizes
 class Jaccard(Measure):
     r""":math:`1 - |S_p \cap S_q| / |S_p \cup S_q|`, for the vocabularies S."""
 
-    length_biased = True
+    counts_suffice = True
 
     def pairs(self, data: sparse.csr_matrix, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         sizes, union = np.diff(data.indptr), union_sizes(data, i, j)
@@ -30,7 +30,7 @@ class Jaccard(Measure):
 class Overlap(Measure):
     r""":math:`1 - |S_p \cap S_q| / \min(|S_p|, |S_q|)`."""
 
-    length_biased = True
+    counts_suffice = True
 
     def pairs(self, data: sparse.csr_matrix, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         sizes, union = np.diff(data.indptr), union_sizes(data, i, j)

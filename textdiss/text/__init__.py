@@ -1,1 +1,1 @@
-"""Files to strings, strings to tokens, tokens to features or vectors."""
+"""Strings to tokens, features and vectors."""

@@ -7,8 +7,8 @@ from itertools import count, repeat
 import numpy as np
 from scipy import sparse
 
+from textdiss.io.files import RawText
 from textdiss.text.elastigrams import Elastigrams, most_ubiquitous
-from textdiss.text.files import RawText
 from textdiss.text.tokens import Tokenizer, count_unicode_tokens, unicode_tokens
 
 MAX_COUNT = np.iinfo(np.int32).max

@@ -97,8 +97,12 @@ def shortlist(counts: sparse.csr_matrix, words: Sequence[str], lengths: np.ndarr
     spelling = np.argsort(np.argsort(np.array(words, dtype=object)))
     chosen = np.zeros(len(words), bool)
     for start, stop, length in zip(counts.indptr[:-1], counts.indptr[1:], lengths, strict=True):
-        columns = counts.indices[start:stop]
-        order = np.lexsort((spelling[columns], -counts.data[start:stop]))
-        chosen[columns[order[: _per_text(length)]]] = True
+        columns, own = counts.indices[start:stop], counts.data[start:stop]
+        nominees = _per_text(length)
+        if len(own) > nominees:  # only the commonest words need be sorted
+            common = own >= np.partition(own, -nominees)[-nominees]
+            columns, own = columns[common], own[common]
+        order = np.lexsort((spelling[columns], -own))
+        chosen[columns[order[:nominees]]] = True
     union = np.flatnonzero(chosen)
     return union[most_ubiquitous(counts[:, union], [words[k] for k in union.tolist()], lengths)]

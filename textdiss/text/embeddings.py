@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from textdiss import parallel
-from textdiss.storage import Cache, fingerprint
+from textdiss.io.storage import Cache, fingerprint
 
 PAPER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _JOB_CHUNKS = 64  # what a kill can lose for each worker: a few seconds
@@ -128,14 +129,11 @@ def _torch() -> Any:
 @lru_cache(maxsize=2)
 def load_model(model: str, precision: str = "float32") -> Any:
     """Load a model, on a GPU if there is one."""
-    if precision == "bfloat16":
-        # torch would keep a compiled kernel for every length of chunk, hundreds of megabytes.
-        for name in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
-            os.environ.setdefault(name, "32")
     dtype = getattr(_torch(), precision)
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
 
+    had_progress_bar = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
         return SentenceTransformer(model).to(dtype)
@@ -144,6 +142,25 @@ def load_model(model: str, precision: str = "float32") -> Any:
             f"Cannot load the model {model!r}. Check its name and your connection to "
             "huggingface.co, or download it elsewhere and pass its folder."
         ) from error
+    finally:
+        if had_progress_bar:
+            logging.enable_progress_bar()
+
+
+@contextmanager
+def _few_compiled_kernels(precision: str) -> Iterator[None]:
+    """In bfloat16, torch would keep a kernel for every length of chunk: hundreds of megabytes.
+
+    It reads these two variables when it compiles the first one.
+    """
+    names = ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY")
+    unset = [name for name in names if precision == "bfloat16" and name not in os.environ]
+    os.environ.update(dict.fromkeys(unset, "32"))
+    try:
+        yield
+    finally:
+        for name in unset:
+            os.environ.pop(name, None)
 
 
 def _fit(chunk: str, encoder: Any) -> list[str]:
@@ -163,7 +180,8 @@ def _embed_job(embedder: Embedder, job: dict[str, str]) -> dict[str, bytes]:
     longest = max(piece.count(" ") + 1 for piece in flat)
     on_cpu = max(1, _CPU_BATCH_WORDS[embedder.precision] // longest)
     batch = on_cpu if encoder.device.type == "cpu" else _GPU_BATCH
-    vectors = encoder.encode(flat, batch_size=batch, show_progress_bar=False)
+    with _few_compiled_kernels(embedder.precision):
+        vectors = encoder.encode(flat, batch_size=batch, show_progress_bar=False)
     by_chunk = np.split(vectors, np.cumsum([len(chunk) for chunk in pieces])[:-1])
     return {
         key: np.average(rows, axis=0, weights=[len(p) for p in chunk]).astype(np.float32).tobytes()

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from textdiss.storage import fingerprint
+from textdiss.io.storage import fingerprint
 
 Tokenizer = Callable[[str], Iterable[str]]
 

@@ -1,0 +1,43 @@
+import pytest
+
+from textdiss.io.boilerplate import strip_boilerplate
+
+BOOK = "Chapter one.\n\nIt was produced by nobody, and ended well."
+START, END = (
+    "*** START OF THIS PROJECT GUTENBERG EBOOK X ***",
+    "*** END OF THIS PROJECT GUTENBERG EBOOK X ***",
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Licence\n{START}\n{BOOK}\n{END}\nLicence",
+        f"Licence\n{START}\n\nProduced by us\n\n{BOOK}\n\nEnd of Project Gutenberg's X\n{END}",
+        f"***START OF THE PROJECT GUTENBERG EBOOK A LONG\nTITLE***\n{BOOK}\n{END}",
+        f"Project Gutenberg\n*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*END*\n{BOOK}\n"
+        "End of the Project Gutenberg Etext",
+        f"Licence\n{START}\n{BOOK}\n{END}".replace("\n", "\r\r\n"),
+        f"Licence\n{START}\n{BOOK}",
+    ],
+)
+def test_every_style_of_header_leaves_the_book(text):
+    assert strip_boilerplate(text) == BOOK
+
+
+def test_a_text_about_gutenberg_is_kept_whole():
+    text = "Gutenberg printed a Bible.\nProject Gutenberg is named after him."
+    assert strip_boilerplate(text) == text
+
+
+def test_small_print_after_the_book_does_not_take_the_book():
+    book = "word " * 3000
+    text = (
+        f"{book}\n***START**THE SMALL PRINT! Project Gutenberg\nterms\n*END*THE SMALL PRINT!\nmore"
+    )
+    assert strip_boilerplate(text) == book.strip()
+
+
+def test_no_shipped_book_kept_its_licence(sample):
+    assert sample.counts[:, sample.vocabulary.index("gutenberg")].max() < 30
+    assert sample.counts[:, sample.vocabulary.index("refund")].getnnz() < len(sample) / 10

@@ -1,0 +1,1 @@
+"""A file for each question that people ask of texts and measures."""

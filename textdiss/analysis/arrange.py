@@ -1,0 +1,81 @@
+"""How do these texts lie? Maps and trees that keep their distances."""
+
+import numpy as np
+import pandas as pd
+from scipy import optimize
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import is_valid_dm, pdist, squareform
+
+from textdiss.io.markup import literal
+
+_MOST_LEAVES_ORDERED = 500  # finding the best order of the leaves takes cubic time
+
+
+def average_linkage(distances: np.ndarray) -> np.ndarray:
+    """Return SciPy's description of the average-linkage tree of a distance matrix."""
+    condensed = squareform(distances, checks=False)
+    is_small = len(distances) <= _MOST_LEAVES_ORDERED
+    return hierarchy.linkage(condensed, "average", optimal_ordering=is_small)
+
+
+def classical_scaling(distances: np.ndarray) -> np.ndarray:
+    """Return the two principal coordinates of a distance matrix."""
+    squared = distances**2
+    inner_products = -(squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()) / 2
+    values, vectors = np.linalg.eigh(inner_products)  # in rising order
+    largest_two = [-1, -2]
+    points = vectors[:, largest_two] * np.sqrt(np.maximum(values[largest_two], 0))
+    # An axis has no sign of its own, so put its most distant point on the positive side.
+    most_distant = points[np.abs(points).argmax(axis=0), [0, 1]]
+    return points * np.where(most_distant < 0, -1, 1)
+
+
+def sammon(distances: pd.DataFrame | np.ndarray) -> tuple[pd.DataFrame, float]:
+    r"""Return Sammon's map in two dimensions, and its stress.
+
+    The stress is :math:`\sum (d - e)^2 / d \,/ \sum d` over pairs with distance d > 0, where
+    e is their distance on the map. Texts at distance zero share one point. The search starts
+    from the principal coordinates, and finds a local minimum.
+
+    Examples
+    --------
+    >>> points, stress = sammon(np.array([[0, 3, 4], [3, 0, 5], [4, 5, 0]]))
+    >>> round(stress, 9)
+    0.0
+    """
+    full = np.asarray(distances, dtype=float)
+    if not (is_valid_dm(full, tol=1e-9) and np.isfinite(full).all() and (full >= 0).all()):
+        raise ValueError("sammon needs a symmetric matrix of distances, with a zero diagonal.")
+    first_twin = (full < 1e-12).argmax(axis=1)  # the first text at distance zero, perhaps itself
+    distinct, point_of, copies = np.unique(first_twin, return_inverse=True, return_counts=True)
+    if len(distinct) == 1:
+        points, stress = np.zeros((1, 2)), 0.0
+    else:
+        scale = full.max()
+        points, stress = _least_stress(full[np.ix_(distinct, distinct)] / scale, copies)
+        points = points * scale
+    index = distances.index if isinstance(distances, pd.DataFrame) else None
+    table = pd.DataFrame(points[point_of], index, ["x", "y"])
+    return literal(table, map(str, table.index)), stress
+
+
+def _least_stress(wanted: np.ndarray, copies: np.ndarray) -> tuple[np.ndarray, float]:
+    """Place points at nearly the ``wanted`` distances. Each stands for some ``copies``."""
+    pairs = np.outer(copies, copies)
+    weights = np.divide(pairs, wanted, out=np.zeros_like(wanted), where=wanted > 0)
+    weights /= (pairs * wanted).sum()
+
+    def stress_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        points = flat.reshape(-1, 2)
+        mapped = squareform(pdist(points))
+        pull = weights * (mapped - wanted) / np.maximum(mapped, 1e-12)
+        gradient = 4 * (pull.sum(axis=1)[:, None] * points - pull @ points)
+        return (weights * (mapped - wanted) ** 2).sum(), gradient.ravel()
+
+    start = classical_scaling(wanted)
+    start += 1e-6 * np.random.default_rng(0).normal(size=start.shape)  # parts any that coincide
+    options = {"ftol": 1e-13, "gtol": 1e-10, "maxiter": 2000}
+    best = optimize.minimize(
+        stress_and_gradient, start.ravel(), jac=True, method="L-BFGS-B", options=options
+    )
+    return best.x.reshape(-1, 2), float(best.fun)

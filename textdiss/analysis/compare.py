@@ -1,0 +1,194 @@
+"""How different are these texts? Any measure on two strings, on listed pairs, or on all pairs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from textdiss.analysis.pairs import Pairs, pair_rows
+from textdiss.corpus import Corpus, Embed, Features
+from textdiss.io.markup import literal
+from textdiss.measures import engine
+from textdiss.measures.length_check import check_lengths
+from textdiss.measures.names import MeasureLike, Measures, as_measures, resolve
+from textdiss.text.tokens import Tokenizer
+
+
+def distance(
+    a: str,
+    b: str,
+    measure: MeasureLike = "jsd",
+    *,
+    tokenizer: str | Tokenizer | None = None,
+    features: Features = "words",
+    embed: Embed = None,
+) -> float:
+    """Return the dissimilarity of two strings.
+
+    The keywords are those of `Corpus.from_texts`. By default the tokeniser is that of the
+    corpus behind the measure, if it has one, and a vector measure uses the paper's model.
+
+    Examples
+    --------
+    >>> distance("one text", "one other text here", "jaccard")
+    0.5
+    """
+    measure = resolve(measure)
+    if measure.needs_corpus:
+        raise ValueError(
+            f"{measure.name} takes its statistics from a corpus, and two strings are too few. "
+            "Give it one, as in td.CosineDelta(reference=corpus), or use td.pairwise."
+        )
+    corpus = Corpus.from_texts(
+        {"first text": a, "second text": b},
+        tokenizer=tokenizer or measure.expected_tokenizer or "unicode",
+        features=features,
+        embed=embed or measure.reads == "vectors",
+    )
+    value = engine.on_rows(corpus, measure, np.array([[0, 1]]))[0]
+    check_lengths(corpus, measure, 0, 1)
+    return float(value)
+
+
+def paired(corpus: Corpus, pairs: Pairs, measure: MeasureLike = "jsd") -> np.ndarray:
+    """Return one value for each pair of ids. A text is at distance 0 from itself.
+
+    Examples
+    --------
+    >>> corpus = Corpus.from_texts({"a": "Some text.", "b": "Another text."})
+    >>> paired(corpus, [("a", "b")], "overlap")
+    array([0.5])
+    """
+    rows, measure = pair_rows(corpus, pairs), resolve(measure)
+    values = engine.on_rows(corpus, measure, rows)
+    if len(rows):
+        check_lengths(corpus, measure, *_most_unequal(corpus, rows))
+    return values
+
+
+def _most_unequal(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
+    """Return the pair of rows whose lengths differ by the largest factor."""
+    lengths = corpus.lengths[rows]
+    return rows[np.argmax(lengths.max(axis=1) / lengths.min(axis=1))]
+
+
+def pair_distances(
+    corpus: Corpus, pairs: Pairs, measures: Measures, *, other: Corpus | None = None
+) -> pd.DataFrame:
+    """Return a table of distances, with a row for each pair and a column for each measure.
+
+    Unlike `paired`, it does not warn of unequal lengths: list ``"length"`` among the measures.
+
+    Parameters
+    ----------
+    pairs
+        A list of pairs of ids, or a table with the ids in the columns ``a`` and ``b``. The result
+        has that table's index.
+    measures
+        A list, or a dictionary whose keys label the columns.
+    other
+        Take the second text of each pair from this corpus.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> corpus = td.Corpus.from_texts({"a": "Some text.", "b": "Another text."})
+    >>> td.pair_distances(corpus, [("a", "b")], ["overlap", td.JSD(2)])
+       overlap  jsd(2)
+    0      0.5   0.125
+    """
+    first, second = pair_rows(corpus, pairs, other).T
+    columns = {}
+    for label, measure in as_measures(measures).items():
+        both = engine.sides(corpus, other, measure)
+        rows = np.column_stack([both.rows[first], both.columns[second]])
+        columns[label] = engine.on_rows(both.corpus, measure, rows)
+    return pd.DataFrame(columns, pairs.index if isinstance(pairs, pd.DataFrame) else None)
+
+
+def alpha_sweep(
+    corpus: Corpus,
+    pairs: Pairs,
+    alphas: Sequence[float] | np.ndarray,
+    *,
+    weighted: bool = False,
+    normalised: bool = False,
+) -> np.ndarray:
+    """Return the JSD of each pair (rows) at each order (columns), in one pass.
+
+    ``pairs`` is as for `pair_distances`. Evenly spaced, rising orders are fastest. The keywords
+    are those of `JSD`.
+
+    Examples
+    --------
+    >>> corpus = Corpus.from_texts({"a": "Some text.", "b": "Another text."})
+    >>> alpha_sweep(corpus, [("a", "b")], [0, 1, 2]).round(3)
+    array([[1.   , 0.347, 0.125]])
+    """
+    return engine.sweep_rows(corpus, pair_rows(corpus, pairs), alphas, weighted, normalised)
+
+
+def pairwise(
+    corpus: Corpus, measure: MeasureLike = "jsd", *, other: Corpus | None = None
+) -> pd.DataFrame:
+    """Return the square table of all dissimilarities, labelled by id.
+
+    With ``other``, the columns are that corpus's texts. A measure is taken to be symmetric,
+    and a text is at distance 0 from itself.
+
+    Examples
+    --------
+    >>> pairwise(Corpus.from_texts({"a": "Some text.", "b": "Another text."}), "overlap")
+         a    b
+    a  0.0  0.5
+    b  0.5  0.0
+    """
+    measure = resolve(measure)
+    values = engine.matrix(corpus, measure, other)
+    if measure.counts_suffice:
+        both, rows, columns = engine.sides(corpus, other, measure)
+        row_lengths, column_lengths = both.lengths[rows], both.lengths[columns]
+        longest_with_shortest = rows[row_lengths.argmax()], columns[column_lengths.argmin()]
+        shortest_with_longest = rows[row_lengths.argmin()], columns[column_lengths.argmax()]
+        extremes = np.array([longest_with_shortest, shortest_with_longest])
+        check_lengths(both, measure, *_most_unequal(both, extremes))
+    column_ids = (other or corpus).ids
+    table = pd.DataFrame(values, corpus.ids, column_ids, copy=False)
+    return literal(table, corpus.ids + column_ids)
+
+
+def nearest(
+    corpus: Corpus, measure: MeasureLike = "jsd", k: int = 5, *, other: Corpus | None = None
+) -> pd.DataFrame:
+    """Return each text's ``k`` nearest neighbours, without holding the full matrix.
+
+    With ``other``, the neighbours are sought in that corpus.
+
+    Examples
+    --------
+    >>> corpus = Corpus.from_texts({"a": "x y", "b": "x y z w", "c": "z w"})
+    >>> nearest(corpus, "jaccard", k=1)
+      id  rank neighbour  distance
+    0  a     1         b       0.5
+    1  b     1         a       0.5
+    2  c     1         b       0.5
+    """
+    if k < 1 or (other is None and len(corpus) < 2):
+        raise ValueError("nearest needs k of at least 1, and at least two texts.")
+    candidates = len(other) if other else len(corpus) - 1
+    measure, k = resolve(measure), min(k, candidates)
+    both = engine.sides(corpus, other, measure)
+    found, values = np.empty((len(corpus), k), np.intp), np.empty((len(corpus), k))
+    for place, block in engine.blocks(both, measure):
+        is_itself = both.rows[place, None] == both.columns
+        block[is_itself] = np.inf
+        found[place] = np.argsort(block, axis=1, kind="stable")[:, :k]
+        values[place] = np.take_along_axis(block, found[place], axis=1)
+    neighbour_ids = (other or corpus).ids
+    table = pd.DataFrame({
+        "id": np.repeat(corpus.ids, k),
+        "rank": np.tile(np.arange(1, k + 1), len(corpus)),
+        "neighbour": np.array(neighbour_ids)[found.ravel()],
+        "distance": values.ravel(),
+    })  # fmt: skip
+    return literal(table, corpus.ids + neighbour_ids)

@@ -1,0 +1,126 @@
+"""A number with its uncertainty, from resampling authors or texts."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import stats
+
+DRAWS = 500
+
+
+def resampled_counts(n: int, seed: int, draws: int = DRAWS) -> np.ndarray:
+    """Return how often each of ``n`` units appears in each bootstrap sample."""
+    return np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), draws).astype(np.float32)
+
+
+def interval(samples: np.ndarray) -> tuple[float, float]:
+    """Return the central 95% of some bootstrap values."""
+    low, high = np.percentile(samples, [2.5, 97.5])
+    return float(low), float(high)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A score with a 95% interval, as `score_pairs` and `agreement` return it.
+
+    Subtract one from another for their difference, with a *paired* interval: both scores were
+    recomputed on the same bootstrap samples, so the luck that they share cancels. ``float()``
+    gives the value, and a format such as ``f"{estimate:+.3f}"`` shows the interval too.
+
+    Attributes
+    ----------
+    value
+        The score.
+    samples
+        The score in each bootstrap sample.
+    parts
+        The score in each subcorpus, if the value is their mean.
+    resampling
+        What identifies the bootstrap samples. Estimates combine only if they share it.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import textdiss as td
+    >>> luck = np.linspace(-0.1, 0.1, 41)
+    >>> first, second = td.Estimate(0.8, 0.8 + luck), td.Estimate(0.7, 0.7 + luck)
+    >>> first, first - second
+    (0.800 [0.705, 0.895], 0.100 [0.100, 0.100])
+    """
+
+    value: float
+    samples: np.ndarray
+    parts: np.ndarray | None = None
+    resampling: Hashable = None
+
+    @classmethod
+    def mean(cls, estimates: Iterable["Estimate"]) -> "Estimate":
+        """Return the mean of some estimates, whose values become its ``parts``."""
+        first, *others = each = list(estimates)
+        for other in others:
+            first._check_paired(other)
+        parts = np.array([estimate.value for estimate in each])
+        samples = np.mean([estimate.samples for estimate in each], axis=0)
+        return cls(float(parts.mean()), samples, parts, first.resampling)
+
+    @property
+    def low(self) -> float:
+        """The lower end of the 95% interval."""
+        return interval(self.samples)[0]
+
+    @property
+    def high(self) -> float:
+        """The upper end of the 95% interval."""
+        return interval(self.samples)[1]
+
+    @property
+    def parts_error(self) -> float:
+        """The standard error over the parts, as Shade & Altmann compute it (dividing by n)."""
+        parts = self._several_parts()
+        return float(parts.std() / np.sqrt(len(parts)))
+
+    @property
+    def parts_p_value(self) -> float:
+        """For a difference, their test: a two-sided paired t-test over the parts.
+
+        Parts that come from the same texts are not independent, so trust the interval first.
+        """
+        parts = self._several_parts()
+        return float(stats.ttest_1samp(parts, 0).pvalue) if np.ptp(parts) else 1.0
+
+    def _several_parts(self) -> np.ndarray:
+        if self.parts is None:
+            raise ValueError("This estimate has no parts: its pairs had no column 'subcorpus'.")
+        return self.parts
+
+    def _check_paired(self, other: "Estimate") -> None:
+        if self.resampling != other.resampling or self.samples.shape != other.samples.shape:
+            raise ValueError(
+                "These estimates come from different bootstrap samples, so they have no paired "
+                "interval. Score both on one corpus, with the same resample= and seed=."
+            )
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        if not isinstance(other, Estimate):
+            return NotImplemented
+        self._check_paired(other)
+        parts = None
+        if self.parts is not None and other.parts is not None:
+            parts = self.parts - other.parts if len(self.parts) == len(other.parts) else None
+        samples = self.samples - other.samples
+        return Estimate(self.value - other.value, samples, parts, self.resampling)
+
+    def __neg__(self) -> "Estimate":
+        parts = None if self.parts is None else -self.parts
+        return replace(self, value=-self.value, samples=-self.samples, parts=parts)
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        spec = spec or ".3f"
+        return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
+
+    def __repr__(self) -> str:
+        return format(self)

@@ -1,0 +1,180 @@
+"""`fit`: learn a measure from labelled texts, choosing its one setting on held-out authors."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from textdiss.analysis.auc import auc
+from textdiss.analysis.held_out import unit_folds
+from textdiss.analysis.labels import Labels, group_rows, labels_of, units_of
+from textdiss.analysis.pairs import draw_rows
+from textdiss.corpus import Corpus
+from textdiss.measures import learning
+from textdiss.measures.fitted import Fitted, Projection, text_marks
+
+METHODS = ("style", "topic", "period")
+SHRINKAGES = (0.03, 0.1, 0.3, 1.0, 3.0)
+_FOLDS = 3
+_USUAL_SHRINKAGE = 0.3
+_STYLE_IN_TOPIC = 0.75  # the weight of the whitened cosine, beside that of the predicted labels
+_SCORED_PAIRS = 5000
+Learner = Callable[[float], tuple[Projection, ...]]  # from a shrinkage to what it gives
+
+
+@dataclass(frozen=True)
+class _Examples:
+    """Some texts to learn from or to score: their features, labels and units."""
+
+    features: np.ndarray
+    labels: Labels
+    numbers: np.ndarray | None  # the labels as numbers, for the method "period"
+    units: np.ndarray
+
+    def where(self, mask: np.ndarray) -> "_Examples":
+        rows = np.flatnonzero(mask)
+        numbers = None if self.numbers is None else self.numbers[rows]
+        labels = [self.labels[row] for row in rows]
+        return _Examples(self.features[rows], labels, numbers, self.units[rows])
+
+    @property
+    def groups(self) -> list[np.ndarray]:
+        return list(group_rows(self.labels).values())
+
+
+def fit(
+    corpus: Corpus,
+    by: str,
+    method: str = "style",
+    *,
+    units: str | None = None,
+    words: int = 8000,
+    seed: int = 0,
+) -> Fitted:
+    """Fit a measure to a metadata column, in any language. Score it on other texts.
+
+    Parameters
+    ----------
+    by
+        The column. Texts with a blank cell are left out.
+    method
+        ``"style"`` learns how texts of one group differ, and discounts that, so it carries
+        over to groups that it has not seen. ``"topic"`` learns to predict the labels, of which
+        a cell may list several. ``"period"`` learns to predict a number, such as a year, and
+        measures in its units.
+    units
+        The column of authors, or of whatever makes texts depend on each other. Whole units
+        are held out to choose the shrinkage. By default: ``by`` for style, else each text.
+    words
+        How many words to use, at most.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> corpus = td.datasets.pentaglossal("zh")
+    >>> genre = td.fit(corpus.select(corpus.ids[::2]), "type", "topic")
+    >>> td.evaluate(corpus.select(corpus.ids[1::2]), "type", genre)["measure"].tolist()
+    ['topic(type)', 'length']
+    """
+    if method not in METHODS:
+        raise ValueError(f"Unknown method {method!r}: choose from {', '.join(METHODS)}.")
+    if corpus.features != "words" or words < 2:
+        raise ValueError("fit needs a corpus of words, not elastigrams, and words= of 2 or more.")
+    labelled = [i for i, own in zip(corpus.ids, labels_of(corpus, by), strict=True) if own]
+    if len(labelled) < 2 * _FOLDS:
+        raise ValueError(f"Too few texts have a {by!r} to fit a measure: {len(labelled)}.")
+    corpus = corpus.select(labelled)
+    labels = labels_of(corpus, by)
+    numbers = _numbers(labels, by) if method == "period" else None
+    groups = group_rows(labels).values()
+    if numbers is None and (len(groups) < 2 or max(map(len, groups)) < 2):
+        raise ValueError(f"Too few groups in {by!r}: it takes two, one with two texts or more.")
+    unit_column = units or (by if method == "style" else None)
+    unit_numbers = units_of(corpus, unit_column)
+
+    space = learning.learn_space(corpus, unit_numbers, words)
+    examples = _Examples(space(corpus).astype(np.float32), labels, numbers, unit_numbers)
+    unfitted = Fitted(
+        label=f"{method}({by})",
+        space=space,
+        projections=(),
+        numeric=numbers is not None,
+        shrinkage=0,
+        fitted_to=frozenset(text_marks(corpus)),
+    )
+    shrinkage = _best_shrinkage(method, examples, unfitted, seed)
+    projections = _learner(method, examples)(shrinkage)
+    return replace(unfitted, projections=projections, shrinkage=shrinkage).as_stored()
+
+
+def _best_shrinkage(method: str, examples: _Examples, unfitted: Fitted, seed: int) -> float:
+    """Return the shrinkage that scores best on held-out units."""
+    folds, scores = unit_folds(examples.units, _FOLDS, seed), []
+    for fold in range(_FOLDS):
+        try:
+            score = _scorer(examples.where(folds == fold), seed)
+            learner = _learner(method, examples.where(folds != fold))
+        except ValueError:  # this fold has no pair to learn from or to score
+            continue
+        scores.append([score(replace(unfitted, projections=learner(s))) for s in SHRINKAGES])
+    if not scores:
+        return _USUAL_SHRINKAGE
+    return SHRINKAGES[int(np.mean(scores, axis=0).argmax())]
+
+
+def _numbers(labels: Labels, by: str) -> np.ndarray:
+    numbers = pd.to_numeric(pd.Series([own[0] for own in labels]), errors="coerce").to_numpy(float)
+    if not np.isfinite(numbers).all():
+        wrong = labels[np.isfinite(numbers).argmin()][0]
+        raise ValueError(f"The method 'period' needs numbers, but {by!r} holds {wrong!r}.")
+    if not np.ptp(numbers):
+        raise ValueError(f"Every text has the same {by!r}: there is nothing to learn.")
+    return numbers
+
+
+def _learner(method: str, examples: _Examples) -> Learner:
+    x, units = examples.features, examples.units
+    if not len(x):
+        raise ValueError("No text is left to learn from.")
+    if examples.numbers is not None:
+        learner = learning.ridge(x, examples.numbers[:, None], units)
+    elif method == "style":
+        learner = learning.whitening(x, examples.groups)
+    else:
+        return _topic_learner(examples)
+    return lambda shrinkage: (learner(shrinkage),)
+
+
+def _topic_learner(examples: _Examples) -> Learner:
+    """Predict the labels and, if some unit has two texts, mix in the whitened cosine."""
+    x, units = examples.features, examples.units
+    predict = learning.ridge(x, learning.label_targets(examples.groups, len(x)), units)
+    if np.bincount(units).max() == 1:
+        return lambda shrinkage: (predict(shrinkage),)
+    by_unit = list(group_rows([unit] for unit in units).values())
+    style = replace(learning.whitening(x, by_unit)(_USUAL_SHRINKAGE), weight=_STYLE_IN_TOPIC)
+    return lambda shrinkage: (replace(predict(shrinkage), weight=1 - _STYLE_IN_TOPIC), style)
+
+
+def _scorer(held: _Examples, seed: int) -> Callable[[Fitted], float]:
+    """Return how to judge a measure on some held-out texts. Higher is better."""
+    if held.numbers is not None:
+        if len(held.numbers) < 2:
+            raise ValueError("Too few texts are held out.")
+
+        def closeness(measure: Fitted) -> float:
+            predicted = measure.project(held.features)[:, 0]
+            return -float(np.std(predicted - held.numbers))
+
+        return closeness
+
+    pairs = draw_rows(held.groups, _SCORED_PAIRS, np.random.default_rng(seed))
+    every_row = np.arange(len(held.features))
+
+    def separation(measure: Fitted) -> float:
+        distances = measure.block(measure.project(held.features), every_row, every_row)
+        same, different = distances[pairs[..., 0], pairs[..., 1]]
+        return auc(same, different)
+
+    return separation

@@ -1,0 +1,120 @@
+"""Tables of pairs of texts, and how to draw them from the same and from different groups."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from textdiss.analysis.labels import group_rows, labels_of
+from textdiss.corpus import Corpus
+from textdiss.io.files import listing
+from textdiss.io.markup import literal
+
+Pairs: TypeAlias = pd.DataFrame | Iterable[Sequence[str]]
+_MOST_ROUNDS = 200
+
+
+def pair_rows(corpus: Corpus, pairs: Pairs, other: Corpus | None = None) -> np.ndarray:
+    """Return the two rows of each pair. With ``other``, the second is a row of that corpus."""
+    if isinstance(pairs, pd.DataFrame):
+        require_columns(pairs, "a", "b")
+        first, second = pairs["a"].tolist(), pairs["b"].tolist()
+    else:
+        listed = list(pairs)
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in listed):
+            raise ValueError('pairs must be a list of pairs of ids, such as [("a", "b")].')
+        first, second = [a for a, _ in listed], [b for _, b in listed]
+    return np.column_stack([corpus.rows(first), (other or corpus).rows(second)])
+
+
+def require_columns(pairs: pd.DataFrame, *columns: str) -> None:
+    """Refuse a table of pairs that lacks a column."""
+    if not (isinstance(pairs, pd.DataFrame) and set(columns) <= set(pairs.columns)):
+        raise ValueError(
+            f"pairs must be a DataFrame with the columns {listing(columns)}, like the one that "
+            "td.draw_pairs returns."
+        )
+
+
+def same_group(pairs: pd.DataFrame) -> np.ndarray:
+    """Return the column ``same`` as booleans."""
+    require_columns(pairs, "a", "b", "same")
+    is_valid = pairs["same"].isin([True, False, 0, 1])
+    if not is_valid.all():
+        wrong = pairs["same"][~is_valid].iloc[0]
+        raise ValueError(f"The column 'same' must hold True or False, not {wrong!r}.")
+    return pairs["same"].to_numpy(bool)
+
+
+def pair_table(corpus: Corpus, same: np.ndarray, different: np.ndarray) -> pd.DataFrame:
+    """Make a table of pairs, given the rows of the same-group and the different-group pairs."""
+    ids = np.array(corpus.ids, dtype=object)[np.vstack([same, different])]
+    is_same = np.repeat([True, False], [len(same), len(different)])
+    return literal(pd.DataFrame({"a": ids[:, 0], "b": ids[:, 1], "same": is_same}), corpus.ids)
+
+
+def draw_rows(
+    groups: Sequence[np.ndarray], n: int, rng: np.random.Generator, apart: int = 1
+) -> np.ndarray:
+    """Return ``n`` same-group and ``n`` different-group pairs of rows: shape (2, n, 2).
+
+    Groups are drawn in proportion to their size, which is to draw a membership at random.
+    Different groups must be at least ``apart`` places apart in the list.
+    """
+    sizes = np.array([len(rows) for rows in groups], dtype=int)
+    if not (sizes > 1).any():
+        raise ValueError("Too few groups: no group has two texts.")
+    members, group = np.concatenate(groups), np.repeat(np.arange(len(groups)), sizes)
+
+    # The second member of a pair is some steps on from the first, round the same group.
+    first = rng.choice(np.flatnonzero(sizes[group] > 1), n)
+    size, start = sizes[group[first]], (sizes.cumsum() - sizes)[group[first]]
+    second = start + (first - start + rng.integers(1, size)) % size
+    within = members[np.column_stack([first, second])]
+
+    between = np.empty((0, 2), dtype=int)
+    for _ in range(_MOST_ROUNDS):
+        a, b = drawn = rng.integers(len(members), size=(2, max(4 * n, len(members))))
+        valid = (np.abs(group[a] - group[b]) >= apart) & (members[a] != members[b])
+        between = np.vstack([between, members[drawn.T[valid]]])
+        if len(between) >= n:
+            return np.stack([within, between[:n]])
+    raise ValueError("Too few groups: next to no two texts are in different groups.")
+
+
+def grouped_rows(corpus: Corpus, by: str, n: int = 10_000, seed: int = 0) -> np.ndarray:
+    """Apply `draw_rows` to the groups of a metadata column."""
+    own_labels = labels_of(corpus, by)
+    groups = list(group_rows(own_labels).values())
+    if len(groups) < 2 or max(map(len, groups)) < 2:
+        raise ValueError(
+            f"Too few groups in the column {by!r}: it has {len(groups)}, and the largest holds "
+            f"{max(map(len, groups), default=0)}. It takes two groups, one with two texts or more."
+        )
+    if blank := [text_id for text_id, own in zip(corpus.ids, own_labels, strict=True) if not own]:
+        warnings.warn(f"Left out for having no {by!r}: {listing(blank)}.", stacklevel=3)
+    return draw_rows(groups, n, np.random.default_rng(seed))
+
+
+def draw_pairs(corpus: Corpus, by: str, n: int = 10_000, seed: int = 0) -> pd.DataFrame:
+    """Draw ``n`` pairs of texts from one group, and ``n`` from two, as `evaluate` does.
+
+    The groups are the `labels` in the metadata column ``by``. They are drawn in proportion to
+    their size, and the pairs are drawn with replacement.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each pair: the ids ``a`` and ``b``, and whether they are in the ``same`` group.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> td.draw_pairs(td.datasets.pentaglossal(), by="type", n=2)["same"].tolist()
+    [True, True, False, False]
+    """
+    if n < 1:
+        raise ValueError(f"n must be at least 1, not {n}.")
+    return pair_table(corpus, *grouped_rows(corpus, by, n, seed))

@@ -1,0 +1,105 @@
+"""How different do readers find these texts? From judges' sheets to distances."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import pdist, squareform
+
+from textdiss.io.files import listing
+from textdiss.io.markup import literal
+from textdiss.io.sheets import fold, read_numbers
+from textdiss.io.storage import PathLike
+
+Sheet: TypeAlias = PathLike | pd.DataFrame
+
+
+def _name(sheet: Sheet, number: int) -> str:
+    return f"Sheet {number}" if isinstance(sheet, pd.DataFrame) else f"Sheet {number} ({sheet})"
+
+
+def _positions(own: pd.Index, wanted: pd.Index, sheet_name: str, kind: str) -> np.ndarray:
+    """Find the first sheet's texts or attributes in another sheet, whatever their letter case."""
+    own, wanted = own.map(fold), wanted.map(fold)
+    if own.has_duplicates:
+        raise ValueError(f"{sheet_name} repeats the {kind} {listing(own[own.duplicated()])}.")
+    if odd := sorted(set(own) ^ set(wanted)):
+        raise ValueError(f"{sheet_name} and the first sheet differ in the {kind} {listing(odd)}.")
+    return own.get_indexer(wanted)
+
+
+def _aligned(sheets: Sequence[Sheet]) -> list[pd.DataFrame]:
+    """Read the judges' sheets, and give all the first one's texts and attributes."""
+    if not len(sheets):
+        raise ValueError("Pass at least one judge's sheet.")
+    tables = [s if isinstance(s, pd.DataFrame) else read_numbers(Path(s)) for s in sheets]
+    first, aligned = tables[0], []
+    for number, (sheet, table) in enumerate(zip(sheets, tables, strict=True), 1):
+        rows = _positions(table.index, first.index, _name(sheet, number), "texts")
+        columns = _positions(table.columns, first.columns, _name(sheet, number), "attributes")
+        values = table.iloc[rows, columns].astype(float).to_numpy()
+        aligned.append(pd.DataFrame(values, first.index, first.columns))
+    return aligned
+
+
+def sum_ratings(sheets: Sequence[Sheet]) -> pd.DataFrame:
+    """Add up several judges' sheets: files or DataFrames of texts by attributes.
+
+    Examples
+    --------
+    >>> sum_ratings([pd.DataFrame({"A1": [1, 0]}), pd.DataFrame({"a1": [2, 0.5]})])["A1"].tolist()
+    [3.0, 0.5]
+    """
+    tables = _aligned(sheets)
+    for number, (sheet, table) in enumerate(zip(sheets, tables, strict=True), 1):
+        blanks = np.argwhere(table.isna().to_numpy())
+        if len(blanks):
+            row, column = blanks[0]
+            raise ValueError(
+                f"{_name(sheet, number)} has no rating of {table.index[row]!r} for "
+                f"{table.columns[column]!r}. A sum needs them all."
+            )
+    return sum(tables[1:], tables[0])
+
+
+def krippendorff_alpha(ratings: Sequence[Sheet] | ArrayLike) -> float:
+    """Return Krippendorff's alpha for interval data.
+
+    ``ratings`` is a list of sheets, as for `sum_ratings`, or an array of judges by units.
+    A missing rating is blank or NaN.
+
+    Examples
+    --------
+    >>> round(krippendorff_alpha([[0, 1, 2], [0, 2, 2]]), 3)
+    0.828
+    """
+    if isinstance(ratings, Sequence) and all(
+        isinstance(r, str | Path | pd.DataFrame) for r in ratings
+    ):
+        ratings = [table.to_numpy().ravel() for table in _aligned(ratings)]  # type: ignore[arg-type]
+    values = np.atleast_2d(np.asarray(ratings, dtype=float))
+    judges = np.isfinite(values).sum(axis=0)
+    values, judges = values[:, judges > 1], judges[judges > 1]
+    if not values.size or np.nanmin(values) == np.nanmax(values):
+        raise ValueError("Alpha needs units that two judges rated, and ratings that vary.")
+    within = np.average(np.nanvar(values, axis=0, ddof=1), weights=judges)
+    return float(1 - within / np.nanvar(values, ddof=1))
+
+
+def rating_distances(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Return the Euclidean distances between the rows of a table of ratings.
+
+    Examples
+    --------
+    >>> float(rating_distances(pd.DataFrame({"A1": [0, 3], "A2": [0, 4]})).iloc[0, 1])
+    5.0
+    """
+    if ratings.isna().any(axis=None):
+        raise ValueError(
+            f"Ratings are missing for {listing(ratings.index[ratings.isna().any(axis=1)])}."
+        )
+    distances = squareform(pdist(ratings.to_numpy(float)))
+    return literal(pd.DataFrame(distances, ratings.index, ratings.index), map(str, ratings.index))

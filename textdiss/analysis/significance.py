@@ -1,0 +1,86 @@
+"""A permutation test and an interval for one pair of texts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textdiss.analysis.estimate import interval
+from textdiss.corpus import Corpus
+from textdiss.measures.base import Measure
+from textdiss.measures.dealing import WordPair, WordPairInCorpus
+from textdiss.measures.engine import on_rows
+from textdiss.measures.names import MeasureLike, resolve
+
+_DRAWS_AT_ONCE = 100
+
+
+@dataclass(frozen=True)
+class PairTest:
+    """What `pair_test` finds.
+
+    Attributes
+    ----------
+    value, low, high
+        The dissimilarity, and a 95% interval for its mean over texts of these lengths.
+    null_mean, p_value
+        Its mean when the two texts' words are dealt out at random, and how often that gives
+        a value at least as large.
+    """
+
+    value: float
+    low: float
+    high: float
+    null_mean: float
+    p_value: float
+
+
+def pair_test(
+    corpus: Corpus, a: str, b: str, measure: MeasureLike = "jsd", *, draws: int = 999, seed: int = 0
+) -> PairTest:
+    """Ask whether two texts differ by more than two samples of one bag of words would.
+
+    The measure is any that reads counts, your own included. One that takes statistics from a
+    corpus takes them from ``corpus``, once. Both the test and the interval take words to be
+    independent. Real words come in bursts, so that even two halves of one book usually differ
+    significantly: read ``value - null_mean`` as the size of the effect.
+
+    Examples
+    --------
+    >>> corpus = Corpus.from_texts({"a": "x y " * 50, "b": "x z " * 50})
+    >>> pair_test(corpus, "a", "b", draws=99).p_value
+    0.01
+    """
+    measure = resolve(measure)
+    if measure.reads == "vectors":
+        raise ValueError(f"pair_test deals out words, and {measure.name} reads vectors.")
+    if draws < 39:
+        raise ValueError("A 95% interval needs at least 39 draws.")
+    pair, rng = _word_pair(corpus, measure, a, b), np.random.default_rng(seed)
+    value = pair.observed()
+    null, again = [], []
+    for start in range(0, draws, _DRAWS_AT_ONCE):
+        size = min(_DRAWS_AT_ONCE, draws - start)
+        null.append(pair.dealt(pair.x.sum(), size, rng))
+        x, y = (rng.multinomial(c.sum(), c / c.sum(), size) for c in (pair.x, pair.y))
+        again.append(pair.compare(x, y))
+    chance, spread = np.concatenate(null), np.concatenate(again)
+    # Resampling adds the estimator's bias a second time, so only its spread is used.
+    low, high = interval(value + spread - spread.mean())
+    p_value = (1 + np.count_nonzero(chance >= value * (1 - 1e-12))) / (1 + draws)
+    return PairTest(value, max(low, 0.0), high, float(chance.mean()), float(p_value))
+
+
+def _word_pair(corpus: Corpus, measure: Measure, a: str, b: str) -> WordPair:
+    """Choose the fastest way to try variants that still gives the measure what it looks at."""
+    rows, fixed = corpus.rows([a, b]), measure.with_reference(corpus)
+    alone = WordPair(corpus, fixed, *rows)
+    if not (alone.x.any() and alone.y.any()):
+        raise ValueError(f"pair_test needs a feature to occur in both {a!r} and {b!r}.")
+    has_taken_statistics = fixed is not measure
+    if measure.counts_suffice or has_taken_statistics or a == b:
+        return alone
+    # A user's class may take statistics from whatever corpus it is given, without saying so.
+    in_corpus = on_rows(corpus, measure, rows[None])[0]
+    with np.errstate(all="ignore"):
+        ignores_other_texts = np.isclose(alone.observed(), in_corpus, rtol=1e-9)
+    return alone if ignores_other_texts else WordPairInCorpus(corpus, measure, *rows)

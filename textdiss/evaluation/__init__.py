@@ -1,1 +1,0 @@
-"""How good a measure is: pairs, AUC, intervals, and the human criterion."""

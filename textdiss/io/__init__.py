@@ -1,0 +1,1 @@
+"""Files and tables in, Parquet and spreadsheets out, and the cache of slow results."""

@@ -1,0 +1,111 @@
+"""A user's function of two count vectors as a measure: over all words, or over the pair's own."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numba
+import numpy as np
+from scipy import sparse
+
+from textdiss.corpus import Corpus
+from textdiss.measures.base import Measure
+
+CountFunction = Callable[[np.ndarray, np.ndarray], float]
+_SLOW_CELLS = 10**9  # pairs times words: some seconds of work for a simple function
+_MOSTLY_ZEROS = 0.1  # the share of the vocabulary that a text has
+
+
+@dataclass(frozen=True)
+class Function(Measure):
+    """A function of two count vectors, each as long as the corpus's vocabulary."""
+
+    function: CountFunction
+    counts_suffice = True
+
+    @property
+    def name(self) -> str:
+        return getattr(self.function, "__name__", repr(self.function))
+
+    def represent(self, corpus: Corpus) -> sparse.csr_matrix:
+        return corpus.counts
+
+    def vectors(self, counts: sparse.csr_matrix, a: int, b: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return what the function is given for two rows. It may change or keep them."""
+        return _whole_row(counts, a), _whole_row(counts, b)
+
+    def pairs(self, data: sparse.csr_matrix, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        self._advise(data, len(i))
+        values = (self.function(*self.vectors(data, a, b)) for a, b in zip(i, j, strict=True))
+        return np.array([float(value) for value in values])
+
+    def _advise(self, counts: sparse.csr_matrix, pairs: int) -> None:
+        texts, words = counts.shape
+        if pairs * words > _SLOW_CELLS and counts.nnz < _MOSTLY_ZEROS * texts * words:
+            warnings.warn(
+                f"{self.name} is given {words:,} counts for each text, mostly zeros. If it ignores "
+                f"the words that neither text has, td.Compact({self.name}) is much faster.",
+                stacklevel=2,
+            )
+
+
+@dataclass(frozen=True)
+class Compact(Function):
+    """A function of two count vectors that is given only the words in either text.
+
+    A plain function gets vectors as long as the whole vocabulary, which in a large corpus are
+    nearly all zeros. Here the words that neither text has are left out, so a word's position
+    changes from pair to pair. Use it for any sum over words to which such words add nothing.
+    It also works as a decorator.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import textdiss as td
+    >>> @td.Compact
+    ... def hellinger(x, y):
+    ...     return np.linalg.norm(np.sqrt(x / x.sum()) - np.sqrt(y / y.sum())) / np.sqrt(2)
+    >>> round(td.distance("a b", "a c", hellinger), 3)
+    0.707
+    """
+
+    def __call__(self, x: np.ndarray, y: np.ndarray) -> float:
+        return self.function(x, y)
+
+    def vectors(self, counts: sparse.csr_matrix, a: int, b: int) -> tuple[np.ndarray, np.ndarray]:
+        return _merged(*_stored_row(counts, a), *_stored_row(counts, b))
+
+    def _advise(self, counts: sparse.csr_matrix, pairs: int) -> None:
+        """There is no faster way to suggest."""
+
+
+def _stored_row(counts: sparse.csr_matrix, row: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return a text's columns, which are in order, and its counts."""
+    stored = slice(counts.indptr[row], counts.indptr[row + 1])
+    return counts.indices[stored], counts.data[stored]
+
+
+def _whole_row(counts: sparse.csr_matrix, row: int) -> np.ndarray:
+    columns, values = _stored_row(counts, row)
+    whole = np.zeros(counts.shape[1])
+    whole[columns] = values
+    return whole
+
+
+@numba.njit(cache=True)
+def _merged(
+    x_words: np.ndarray, x_counts: np.ndarray, y_words: np.ndarray, y_counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Line up two texts' counts over the union of their sorted words."""
+    room = len(x_words) + len(y_words)
+    x, y = np.zeros(room), np.zeros(room)
+    a = b = n = 0
+    while a < len(x_words) and b < len(y_words):
+        # Multiplying is several times faster than branches that cannot be predicted.
+        in_x, in_y = x_words[a] <= y_words[b], y_words[b] <= x_words[a]
+        x[n], y[n] = x_counts[a] * in_x, y_counts[b] * in_y
+        a, b, n = a + in_x, b + in_y, n + 1
+    x_left, y_left = len(x_words) - a, len(y_words) - b  # one of these is zero
+    x[n : n + x_left] = x_counts[a:]
+    y[n : n + y_left] = y_counts[b:]
+    return x[: n + x_left + y_left], y[: n + x_left + y_left]

@@ -1,0 +1,56 @@
+"""What a chapter does differently when the book is being built, and what it hands to a page."""
+
+import os
+
+import numpy as np
+import pandas as pd
+
+from textdiss.analysis.estimate import Estimate
+from textdiss.io import storage
+from textdiss.io.cache import build_folder
+from textdiss.locations import DATA
+
+
+def check(holds: object, sentence: str) -> None:
+    """Back a claim in a chapter's prose.
+
+    If it is false, ``make book`` fails. Anywhere else, as after a reader has changed a parameter,
+    the cell says so and the notebook runs on. So does a build on another corpus.
+    """
+    if holds:
+        return
+    is_sample = os.environ.get("TEXTDISS_CORPUS") in (None, "", "gutenberg")
+    if build_folder() and is_sample:
+        raise AssertionError(f"No longer true: {sentence}")
+    print(f"With these parameters, a claim in the text no longer holds: {sentence}.")
+
+
+def share(name: str, scores: pd.DataFrame) -> None:
+    """During a build, keep a table of estimates for a later page, which reads it with `shared`."""
+    if not (folder := build_folder()):
+        return
+    cells = scores.stack().dropna()
+    columns = {
+        "row": cells.index.get_level_values(0).tolist(),
+        "column": cells.index.get_level_values(1).tolist(),
+        "value": [score.value for score in cells],
+        "samples": np.array([score.samples for score in cells]),
+    }
+    storage.write_arrays(folder / f"shared-{name}.parquet", columns)
+
+
+def shared(name: str) -> pd.DataFrame:
+    """Return the table that a chapter has passed to `share` in this build."""
+    if not (folder := build_folder()):
+        raise FileNotFoundError("The chapters share their scores as they run: use make book.")
+    saved, _ = storage.read_arrays(folder / f"shared-{name}.parquet")
+    cells = pd.Series(
+        map(Estimate, saved["value"].tolist(), saved["samples"]), [saved["row"], saved["column"]]
+    )
+    return cells.unstack().loc[pd.unique(saved["row"]), pd.unique(saved["column"])]
+
+
+def benchmarks(name: str) -> pd.DataFrame:
+    """Return what ``make bench`` recorded for one benchmark: ``value``, ``unit``, ``hardware``."""
+    table = pd.read_csv(DATA / "benchmarks.csv", keep_default_na=False)
+    return table[table["benchmark"] == name].drop(columns="benchmark").set_index("what")

@@ -1,0 +1,52 @@
+"""Small things that a chapter shows: a formula, the answer to an exercise, a warning."""
+
+import html
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import sympy
+
+from textdiss.io.cache import build_folder
+from textdiss.io.markup import without_maths
+from textdiss.replication.book.tables import as_markdown
+
+
+class Equation:
+    """A name, in TeX, set equal to what sympy computed."""
+
+    def __init__(self, name: str, value: Any, relation: str = "=") -> None:
+        self.tex = f"{name} {relation} {sympy.latex(value)}"
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self.tex}$"
+
+
+class Solution:
+    """The explained answer to an exercise, which JupyterLab keeps folded until it is clicked."""
+
+    def __init__(self, text: str, formula: Equation | None = None) -> None:
+        self.text, self.formula = " ".join(text.split()), formula
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        formula = f"$${self.formula.tex}$$" if self.formula else ""
+        if build_folder():  # the book folds the whole cell
+            return {"text/markdown": f"**Solution.** {as_markdown(self.text)}\n\n{formula}"}
+        answer = without_maths(f"<p>{html.escape(self.text)}</p>") + html.escape(formula)
+        return {"text/html": f"<details><summary>Show the solution</summary>{answer}</details>"}
+
+    def __repr__(self) -> str:
+        return "<Solution: read its .text>"
+
+
+@contextmanager
+def printed_warnings() -> Iterator[None]:
+    """Within this block, print each warning once as a plain sentence, without its file and line."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            yield
+        finally:
+            for message in dict.fromkeys(str(warning.message) for warning in caught):
+                print(f"Warning: {message}")

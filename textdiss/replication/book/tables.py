@@ -1,0 +1,75 @@
+"""Tables for the book and for JupyterLab. Text stays text."""
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textdiss.io.markup import without_maths
+
+_INTERVAL = re.compile(r"(\[[-+\d.%]+,) ")  # kept on one line
+_PUNCTUATION = re.compile(r"[\\`*_{}\[\]<>|$&~#]")
+
+
+def as_markdown(text: str) -> str:
+    """Write some text so that Markdown shows it as it is."""
+    return _PUNCTUATION.sub(r"\\\g<0>", text)
+
+
+@dataclass(frozen=True)
+class Link:
+    """A cell of a `Table` that leads to another page of the book."""
+
+    text: str
+    page: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Table:
+    """A captioned table, which the book numbers and JupyterLab shows as HTML.
+
+    ``digits`` is the number of decimal places. The index is shown if it has a name.
+    """
+
+    frame: pd.DataFrame
+    caption: str
+    digits: int = 3
+
+    def _cell(self, value: Any) -> str:
+        if isinstance(value, bool | np.bool_):
+            return "yes" if value else "no"
+        if isinstance(value, int | np.integer):
+            return f"{value:,}"
+        if value is None or isinstance(value, float | np.floating):
+            return "" if pd.isna(value) else f"{value:,.{self.digits}f}"
+        return value if isinstance(value, str) else format(value)
+
+    def _rows(self, write: Callable[[Any], str]) -> list[list[str]]:
+        named = any(self.frame.index.names)
+        frame = self.frame.reset_index() if named else self.frame
+        rows = [map(str, frame.columns), *frame.astype(object).itertuples(index=False)]
+        return [list(map(write, row)) for row in rows]
+
+    def _repr_markdown_(self) -> str:
+        def escaped(value: Any) -> str:
+            text = _INTERVAL.sub("\\1\N{NO-BREAK SPACE}", " ".join(self._cell(value).split()))
+            text = text.replace(" ± ", "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}")
+            text = as_markdown(text)
+            return f"[{text}]({value.page})" if isinstance(value, Link) else text
+
+        rows = self._rows(escaped)
+        head, *body = (f"| {' | '.join(row)} |" for row in rows)
+        rule = "|---" * len(rows[0]) + "|"
+        return "\n".join([f":::{{table}} {escaped(self.caption)}", head, rule, *body, ":::"])
+
+    def _repr_html_(self) -> str:
+        head, *body = self._rows(self._cell)
+        table = pd.DataFrame(body, columns=head).to_html(border=0, index=False)
+        return without_maths(f"<p><i>{html.escape(self.caption)}</i></p>{table}")

@@ -1,0 +1,1 @@
+"""Download a source corpus, and measure it."""

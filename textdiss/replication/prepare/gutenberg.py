@@ -1,0 +1,130 @@
+"""Raw Project Gutenberg books to counts and vectors."""
+
+import lzma
+import re
+import tarfile
+import time
+import warnings
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from textdiss import parallel
+from textdiss.corpus import Corpus
+from textdiss.datasets.shipped import gutenberg
+from textdiss.io.files import RawText, listing, read_bytes, read_member
+from textdiss.io.storage import Cache, cache_folder, fingerprint
+from textdiss.replication.prepare import books, sources
+from textdiss.text.embeddings import Embedder
+from textdiss.text.tokens import paper_tokens
+
+MIRROR = "https://gutenberg.pglaf.org"
+_BOOK = re.compile(r"(?:pg)?(\d+)(?:-[08])?\.txt", re.IGNORECASE)
+_PAUSE = 0.1  # seconds between downloads: mirrors are run by volunteers
+_READER = "paper"  # part of the cache key: change it when the reader or the tokeniser changes
+
+
+def _book_id(name: str) -> str | None:
+    match = _BOOK.fullmatch(Path(name).name)
+    return f"PG{match[1]}" if match else None
+
+
+def raw_books(paths: Iterable[Path]) -> Iterator[tuple[str, RawText]]:
+    """Yield the books, named like pg105.txt, in some folders, tar archives and zips."""
+    for path in paths:
+        if not path.exists():
+            raise FileNotFoundError(f"{path} does not exist.")
+        try:
+            if path.is_dir():
+                yield from raw_books(sorted(p for p in path.iterdir() if p.name[0] != "."))
+            elif book := _book_id(path.name):
+                yield book, RawText(str(path), read_bytes(path))
+            elif path.suffix == ".zip":
+                with zipfile.ZipFile(path) as archive:
+                    for name in archive.namelist():
+                        if book := _book_id(name):
+                            yield book, RawText(f"{name} in {path}", read_member(archive, name))
+            elif {".tar", ".tgz"} & set(path.suffixes):
+                with tarfile.open(path) as tar:
+                    for member in tar:
+                        if (book := _book_id(member.name)) and member.isfile():
+                            data = tar.extractfile(member).read()  # type: ignore[union-attr]
+                            yield book, RawText(f"{member.name} in {path}", data)
+        except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, EOFError) as error:
+            raise ValueError(f"{path} is damaged: {error}") from error
+
+
+def _from_mirror(ids: Iterable[str], mirror: str) -> Iterator[tuple[str, RawText]]:
+    for book in ids:
+        path = cache_folder() / "sources" / "gutenberg" / f"{book.lower()}.txt"
+        url = f"{mirror.rstrip('/')}/cache/epub/{book[2:]}/{path.name}"
+        if not path.exists():
+            try:
+                sources.download(url, path, progress=False)
+            except OSError as error:
+                if getattr(getattr(error.__cause__, "response", None), "status_code", 0) != 404:
+                    raise
+                continue  # withdrawn since; it is reported as missing
+            time.sleep(_PAUSE)
+        yield book, RawText(url, read_bytes(path))
+
+
+def _tokenize(item: tuple[str, RawText]) -> tuple[str, bytes]:
+    key, raw = item
+    return key, zlib.compress(" ".join(paper_tokens(raw.text())).encode(), 1)
+
+
+def prepare_gutenberg(
+    out: Path,
+    paths: Sequence[Path] = (),
+    metadata: Path | None = None,
+    mirror: str = MIRROR,
+    embedder: Embedder | None = None,
+    scheduler: str | None = None,
+) -> Corpus:
+    """Count, and optionally embed, raw books. Finished books are cached, so a rerun resumes.
+
+    With no ``paths`` the books come from ``TEXTDISS_DATA`` or else from the mirror. With no
+    ``metadata`` it comes from a metadata.csv among the books or else from the shipped sample.
+    """
+    paths = paths or list(filter(None, [sources.local("gutenberg")]))
+    beside = [(p if p.is_dir() else p.parent) / "metadata.csv" for p in paths]
+    metadata = metadata or next(filter(Path.exists, beside), None)
+    catalogue: pd.DataFrame = books.read_catalogue(metadata) if metadata else gutenberg().metadata
+    cache = Cache("tokens")
+    keys: dict[str, str] = {}
+
+    def unfinished() -> Iterator[tuple[str, RawText]]:
+        found = raw_books(paths) if paths else _from_mirror(catalogue.index, mirror)
+        for book, raw in parallel.progress(found, "Tokenising", len(catalogue)):
+            key = fingerprint(_READER, raw.data)
+            if keys.setdefault(book, key) != key:
+                raise ValueError(f"{raw.name} is a second, different copy of {book}. Keep one.")
+            if not cache.get_many([key]):
+                yield key, raw
+
+    def tokens_of(book: str) -> list[str]:
+        return zlib.decompress(cache.get_many([keys[book]])[keys[book]]).decode().split()
+
+    for key, tokens in parallel.run(_tokenize, unfinished(), scheduler=scheduler):
+        cache.update({key: tokens})
+    if not keys:
+        raise ValueError(f"No book named like pg105.txt is in {listing(paths or [mirror])}.")
+    if unknown := sorted(set(keys) - set(catalogue.index)):
+        warnings.warn(f"No metadata for {listing(unknown)}: see --metadata.", stacklevel=2)
+    corpus = books.save_counts(
+        ((book, Counter(tokens_of(book))) for book in parallel.progress(keys, "Counting")),
+        catalogue,
+        out,
+        name="gutenberg",
+        source=[path.name for path in paths] or mirror,
+        raw_books_sha256=fingerprint(*(keys[book] for book in sorted(keys))),
+        missing=sorted(set(catalogue.index) - set(keys)) if metadata or not paths else [],
+    )
+    if embedder:
+        books.save_vectors(corpus, tokens_of, embedder, out, scheduler)
+    return corpus
