@@ -19,7 +19,9 @@ book: $(INSTALLED) clean
 test: $(INSTALLED)
 	$(BIN)/python -m pytest
 
-# The whole project is served, so that a chapter's links to the manual open, rendered.
+# The whole project is served, so that a chapter's links to the manual open. The settings in
+# book/_lab render those pages, and draw every cell at once: jupyterlab-myst fills in the numbers
+# of a paragraph only if it had been drawn before it was run.
 lab: $(INSTALLED)
 	$(BIN)/jupyter lab --ServerApp.root_dir=. --FileContentsManager.preferred_dir=notebooks \
 		--LabApp.app_settings_dir=book/_lab $(LAB)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import symtable
 from importlib import import_module
 from pathlib import Path
 
@@ -103,6 +104,18 @@ def test_only_documented_names_are_imported_or_used_in_view(cells):
         for used in [] if is_collapsed(cell) else nodes(cell, ast.Attribute):
             if module := modules.get(ast.unparse(used.value)):
                 assert used.attr in [*module.__all__, "plots"]
+
+
+def test_the_prose_uses_no_name_that_a_later_cell_reuses(cells):
+    """JupyterLab can fill in a paragraph's numbers after it has run the cells below."""
+    quoted = set()
+    for cell in cells:
+        if cell.cell_type == "code":
+            symbols = symtable.symtable(cell.source, "cell", "exec").get_symbols()
+            assert not quoted & {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
+        for expression in re.findall(r"\{eval\}`(.*?)`", cell.source):
+            symbols = symtable.symtable(expression, "prose", "eval").get_symbols()
+            quoted |= {symbol.get_name() for symbol in symbols}
 
 
 def test_a_claim_is_a_check_so_that_a_changed_notebook_runs_on(cells):
