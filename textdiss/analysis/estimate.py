@@ -82,7 +82,7 @@ class Estimate:
 
     @property
     def parts_p_value(self) -> float:
-        """For a difference, their test: a two-sided paired t-test over the parts.
+        """For a difference, the p-value of the paper's two-sided paired t-test over the parts.
 
         Parts that come from the same texts are not independent, so trust the interval first.
         """

@@ -47,6 +47,7 @@ STYLES = {
     "weighted_jsd": Style("weighted JSD", "#882255", "<"),
     "angular": Style("embeddings", GREEN, "^"),
     "manhattan": Style("embeddings", GREEN, "^"),
+    "euclidean": Style("embeddings, euclidean", "#005A41", "^"),
     "fr+itet": Style("fr+itet", "#999933", ">"),
     "cosine_delta": Style("Cosine Delta", PINK, "P"),
     "style": Style("style", RED, "*"),
@@ -146,7 +147,7 @@ def ranking(axes: Mapping[str, Axes], scores: pd.DataFrame, chance: float = 0.5)
     """Draw a table of estimates, with a row for each measure and a panel for each task."""
     looks = styles(scores.index)
     labels = [look.label for look in looks.values()]
-    # The three distances between vectors share a label, so name them if several are here.
+    # The paper's two best distances between vectors share a label, so name them if both are here.
     labels = [
         f"{label}, {name}" if labels.count(label) > 1 else label
         for name, label in zip(looks, labels, strict=True)

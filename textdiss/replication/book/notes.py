@@ -34,7 +34,9 @@ class Solution:
         if build_folder():  # the book folds the whole cell
             return {"text/markdown": f"**Solution.** {as_markdown(self.text)}\n\n{formula}"}
         answer = without_maths(f"<p>{html.escape(self.text)}</p>") + html.escape(formula)
-        return {"text/html": f"<details><summary>Show the solution</summary>{answer}</details>"}
+        # jupyterlab-myst's styles take away the triangle that shows it can be opened.
+        summary = '<summary style="display: list-item; cursor: pointer">Show the solution</summary>'
+        return {"text/html": f"<details>{summary}{answer}</details>"}
 
     def __repr__(self) -> str:
         return "<Solution: read its .text>"
