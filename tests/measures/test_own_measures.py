@@ -125,3 +125,14 @@ def test_an_own_function_is_warned_of_unequal_lengths():
     corpus = td.theory.zipf_corpus(1.5, [40_000, 2000], seed=0)
     with pytest.warns(td.LengthWarning, match="own_jaccard"):
         td.pairwise(corpus, own_jaccard)
+
+
+def test_a_plain_function_on_many_books_is_pointed_to_the_compact_form():
+    books = td.datasets.gutenberg()
+    pairs = list(zip(books.ids[:800], books.ids[1:801], strict=True))
+
+    def first_word(x, y):
+        return abs(x[0] - y[0])
+
+    with pytest.warns(UserWarning, match=r"td.Compact\(first_word\) is much faster"):
+        td.pair_distances(books, pairs, first_word)

@@ -12,7 +12,7 @@ from textdiss.corpus import Corpus
 from textdiss.measures.base import Measure
 
 CountFunction = Callable[[np.ndarray, np.ndarray], float]
-_SLOW_CELLS = 10**9  # pairs times words: some seconds of work for a simple function
+_SLOW_CELLS = 2 * 10**8  # pairs times words: a second or so of work for a simple function
 _MOSTLY_ZEROS = 0.1  # the share of the vocabulary that a text has
 
 
@@ -36,6 +36,7 @@ class Function(Measure):
 
     def pairs(self, data: sparse.csr_matrix, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         self._advise(data, len(i))
+        _reuse_freed_memory()
         values = (self.function(*self.vectors(data, a, b)) for a, b in zip(i, j, strict=True))
         return np.array([float(value) for value in values])
 
@@ -77,6 +78,15 @@ class Compact(Function):
 
     def _advise(self, counts: sparse.csr_matrix, pairs: int) -> None:
         """There is no faster way to suggest."""
+
+
+def _reuse_freed_memory() -> None:
+    """Spare a function's long temporary vectors from being paged in afresh for every pair.
+
+    On Linux that takes most of the time. The C library keeps freed memory for reuse in proportion
+    to the largest block, up to 32 MB, that it has seen freed. So free one, without touching it.
+    """
+    np.empty(30 * 2**20, np.uint8)
 
 
 def _stored_row(counts: sparse.csr_matrix, row: int) -> tuple[np.ndarray, np.ndarray]:
