@@ -50,7 +50,7 @@ def test_shared_scores_come_back_in_their_order(building):
 
 def test_a_solution_is_folded_and_stays_text():
     page = Solution("The answer is <b>.")._repr_mimebundle_()["text/html"]
-    assert page.startswith("<details><summary>") and "&lt;b&gt;" in page
+    assert page.startswith("<details><summary") and "&lt;b&gt;" in page
 
 
 def test_a_readers_measures_get_colours_of_their_own():
