@@ -127,12 +127,14 @@ def test_an_own_function_is_warned_of_unequal_lengths():
         td.pairwise(corpus, own_jaccard)
 
 
-def test_a_plain_function_on_many_books_is_pointed_to_the_compact_form():
+def test_a_plain_function_on_many_books_is_pointed_once_to_the_compact_form():
     books = td.datasets.gutenberg()
     pairs = list(zip(books.ids[:800], books.ids[1:801], strict=True))
 
     def first_word(x, y):
         return abs(x[0] - y[0])
 
-    with pytest.warns(UserWarning, match=r"td.Compact\(first_word\) is much faster"):
+    with pytest.warns(UserWarning, match=r"td.Compact\(first_word\) is much faster") as caught:
         td.pair_distances(books, pairs, first_word)
+        td.pair_distances(books, pairs, first_word)
+    assert len(caught) == 1

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numba
 import numpy as np
@@ -43,11 +44,7 @@ class Function(Measure):
     def _advise(self, counts: sparse.csr_matrix, pairs: int) -> None:
         texts, words = counts.shape
         if pairs * words > _SLOW_CELLS and counts.nnz < _MOSTLY_ZEROS * texts * words:
-            warnings.warn(
-                f"{self.name} is given {words:,} counts for each text, mostly zeros. If it ignores "
-                f"the words that neither text has, td.Compact({self.name}) is much faster.",
-                stacklevel=2,
-            )
+            _suggest_compact(self.name)
 
 
 @dataclass(frozen=True)
@@ -78,6 +75,15 @@ class Compact(Function):
 
     def _advise(self, counts: sparse.csr_matrix, pairs: int) -> None:
         """There is no faster way to suggest."""
+
+
+@cache  # once is enough, and Python's own filter forgets whenever pandas changes the filters
+def _suggest_compact(name: str) -> None:
+    warnings.warn(
+        f"{name} is given a count for every word of the corpus, and most are zeros. If it ignores "
+        f"the words that neither text has, td.Compact({name}) is much faster.",
+        stacklevel=2,
+    )
 
 
 def _reuse_freed_memory() -> None:
