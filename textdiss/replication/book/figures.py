@@ -54,7 +54,7 @@ STYLES = {
     "topic": Style("topic", "#332288", "X"),
     "period": Style("period", BLACK, "h"),
 }
-_SPARE_COLOURS = ("#AA4499", "#44AA99", "#661100", "#EE3377", "#117733", "#6699CC", "#CC6677")
+_SPARE_COLOURS = ("#AA4499", "#661100", "#EE3377", "#44AA99", "#117733", "#6699CC", "#CC6677")
 _SPARE_MARKERS = "pd8H"
 
 
