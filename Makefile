@@ -41,5 +41,5 @@ clean:
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install -q -c constraints.txt -e ".[embed,dask,book,dev]"
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[embed,documents,dask,book,dev]"
 	touch $@

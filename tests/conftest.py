@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from importlib.resources import files
 from pathlib import Path
 
@@ -68,3 +69,30 @@ def addresses():
     table["text"] = [(data / "speeches" / f"{i}.txt").read_text("utf-8") for i in table["fileid"]]
     table = table[["fileid", "president_full", "party", "year", "text"]]
     return table.rename(columns={"fileid": "id", "president_full": "president"})
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write some text or bytes to a file in a scratch folder, and return its path."""
+
+    def write(name, content, encoding="utf-8"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def bag():
+    """Return the word counts of a string, or of one text of a corpus."""
+
+    def counts(source, row=0):
+        corpus = td.Corpus.from_texts({"x": source}) if isinstance(source, str) else source
+        own = corpus.counts[row]
+        return Counter(
+            {corpus.vocabulary[k]: n for k, n in zip(own.indices, own.data, strict=True)}
+        )
+
+    return counts

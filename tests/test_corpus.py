@@ -35,6 +35,8 @@ def test_a_corpus_saved_in_format_1_still_opens():
     assert corpus.counts.toarray().tolist() == [[1, 0, 1], [1, 1, 0]]
     assert corpus.metadata["by"].tolist() == ["x", "y"]
     assert corpus.vectors.tolist() == [[1, 0], [0, 1]] and corpus.embed == td.Embedder()
+    new = td.Corpus.from_texts({"c": "Some text."})
+    assert td.pairwise(new, "overlap", other=corpus).to_numpy().tolist() == [[0, 0.5]]
 
 
 @pytest.mark.parametrize(
@@ -54,14 +56,6 @@ def test_a_later_format_asks_for_an_upgrade(tmp_path, monkeypatch):
         td.Corpus.from_texts({"a": "text"}).save(tmp_path / "c.parquet")
     with pytest.raises(ValueError, match="format version 99.*Upgrade"):
         td.Corpus.load(tmp_path / "c.parquet")
-
-
-def test_an_interrupted_write_keeps_the_old_file(tmp_path):
-    (path := tmp_path / "file").write_text("old")
-    with pytest.raises(KeyboardInterrupt), storage.atomic(path) as scratch:
-        scratch.write_text("half")
-        raise KeyboardInterrupt
-    assert [p.read_text() for p in tmp_path.iterdir()] == ["old"]
 
 
 @pytest.mark.parametrize("count", [-1, 0.5, np.nan, "3"])

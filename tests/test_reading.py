@@ -6,6 +6,8 @@ import pytest
 
 import textdiss as td
 
+pytestmark = pytest.mark.filterwarnings("ignore:Not in Unicode")
+
 
 def matrix(*args, **options):
     return td.pairwise(td.read_corpus(*args, **options)).sort_index().sort_index(axis=1)
@@ -18,15 +20,6 @@ def test_any_usual_encoding_gives_the_same_matrix(essays, encoding, ending):
     for path in essays.iterdir():
         path.write_bytes(path.read_text("utf-8").replace("\n", ending).encode(encoding))
     assert matrix(essays).equals(clean)
-
-
-def test_another_encoding_can_be_named(tmp_path):
-    (tmp_path / "a.txt").write_bytes(
-        ("Все счастливые семьи похожи друг на друга. " * 9).encode("cp1251")
-    )
-    with pytest.raises(ValueError, match="a.txt.*encoding="):
-        td.read_corpus(tmp_path)
-    assert "семьи" in td.read_corpus(tmp_path, encoding="cp1251").vocabulary
 
 
 @pytest.mark.parametrize(
@@ -65,11 +58,11 @@ def test_subfolders_become_metadata_and_keep_namesakes_apart(tmp_path):
         ".git/x.txt",
         "__MACOSX/y.txt",
         "bo/Thumbs.db",
-        "bo/cv.pdf",
+        "bo/cv.png",
     ):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("some words")
-    with pytest.warns(UserWarning, match="not plain text: 'bo/cv.pdf'. "):
+    with pytest.warns(UserWarning, match="not plain text: 'bo/cv.png'. "):
         corpus = td.read_corpus(tmp_path)
     assert corpus.metadata["folder"].to_dict() == {"ann/1": "ann", "bo/1": "bo", "2": "bo"}
 
@@ -142,6 +135,6 @@ def test_a_limit_is_named_before_anything_is_unpacked(tmp_path, monkeypatch, lim
     with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.txt", "word " * 1000)
     monkeypatch.setattr(td.limits, limit, 100)
-    monkeypatch.delattr(zipfile.ZipFile, "read")
+    monkeypatch.delattr(zipfile.ZipFile, "open")
     with pytest.raises(ValueError, match=f"big.zip.*limit of 100.*{limit}"):
         td.read_corpus(tmp_path / "big.zip")

@@ -59,3 +59,13 @@ def test_reading_changes_no_setting_of_the_process(tmp_path):
     (tmp_path / "texts.csv").write_text(f"id,text\n$x$,{'long ' * 50_000}\ny,short\n")
     assert td.read_corpus(tmp_path / "texts.csv").lengths.tolist() == [50_000, 1]
     assert settings() == before and before[1]
+
+
+def test_the_package_works_where_numba_cannot_keep_its_cache():
+    script = """
+from numba.core import caching
+caching.CacheImpl._locator_classes = []  # as when no folder can be written
+import textdiss as td
+print(td.distance("a b", "a c", "overlap"))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0.5"

@@ -46,18 +46,19 @@ from textdiss.measures.length_check import LengthWarning
 from textdiss.measures.names import Anchored, Learned, Rarefied, as_measures
 from textdiss.measures.profiles import Profile
 from textdiss.reading import read_corpus
+from textdiss.text.characters import Characters
 from textdiss.text.elastigrams import Elastigrams
 from textdiss.text.embeddings import Embedder
 
 __version__ = "0.1.0"
 __all__ = [
-    "JSD", "Anchored", "BurrowsDelta", "Compact", "Corpus", "CosineDelta", "DenseMeasure",
-    "Elastigrams", "Embedder", "Estimate", "Fitted", "Learned", "LengthWarning", "PairTest",
-    "Profile", "Rarefied", "across_languages", "agreement", "alpha_sweep", "as_measures", "auc",
-    "cached", "cross_choose", "cross_validate", "datasets", "distance", "draw_pairs", "evaluate",
-    "explain", "fit", "krippendorff_alpha", "labels", "limits", "nearest", "pair_distances",
-    "pair_test", "paired", "pairwise", "rating_distances", "read_corpus", "redraw", "sammon",
-    "score_distances", "score_pairs", "sum_ratings", "theory",
+    "JSD", "Anchored", "BurrowsDelta", "Characters", "Compact", "Corpus", "CosineDelta",
+    "DenseMeasure", "Elastigrams", "Embedder", "Estimate", "Fitted", "Learned", "LengthWarning",
+    "PairTest", "Profile", "Rarefied", "across_languages", "agreement", "alpha_sweep",
+    "as_measures", "auc", "cached", "cross_choose", "cross_validate", "datasets", "distance",
+    "draw_pairs", "evaluate", "explain", "fit", "krippendorff_alpha", "labels", "limits", "nearest",
+    "pair_distances", "pair_test", "paired", "pairwise", "rating_distances", "read_corpus",
+    "redraw", "sammon", "score_distances", "score_pairs", "sum_ratings", "theory",
 ]  # fmt: skip
 
 

@@ -6,28 +6,31 @@ import html
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property, partial
-from numbers import Real
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from scipy import sparse
 
-from textdiss import parallel
-from textdiss.io import storage
-from textdiss.io.files import RawText, listing
+from textdiss.io import corpus_file
 from textdiss.io.markup import literal, without_maths
-from textdiss.io.sheets import match_metadata
-from textdiss.text import counting, embeddings
+from textdiss.io.messages import listing
+from textdiss.io.metadata import match_metadata
+from textdiss.io.output import PathLike
+from textdiss.io.sources import Texts
+from textdiss.text import pooling, selecting
+from textdiss.text.characters import Characters
+from textdiss.text.count_tables import CountTable, count_table
+from textdiss.text.counting import MAX_COUNT
 from textdiss.text.elastigrams import Elastigrams
-from textdiss.text.embeddings import Embedder
-from textdiss.text.tokens import Tokenizer, resolve_tokenizer
+from textdiss.text.embeddings import Embed, Embedder, stored_embedder
+from textdiss.text.measuring import Features, Recipe, measure
+from textdiss.text.selecting import WordList
+from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
+from textdiss.text.tokens import Tokenizer
 
-Features = str | Elastigrams
-Embed = bool | storage.PathLike | Embedder | None
-_PARALLEL_SIZE = 100 * 10**6  # below this many bytes, starting processes costs more than it saves
+_NEARLY_ALL = 0.98  # of a text's words, allowing for frequencies that were rounded
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,6 +55,10 @@ class Corpus:
         An embedding of each text, or ``None``.
     tokenizer
         How the tokens were made; ``features`` and ``embed`` record the other two arguments.
+    relative
+        Whether ``counts`` holds each word's share of its text. Every length is then 1.
+    selection
+        If only some words were kept, a mark that tells which. Otherwise ``None``.
     """
 
     ids: list[str]
@@ -63,6 +70,8 @@ class Corpus:
     tokenizer: str = "unicode"
     features: Features = "words"
     embed: Embedder | None = None
+    relative: bool = False
+    selection: str | None = None
 
     def __post_init__(self) -> None:
         _check_texts(self.ids, self.lengths)
@@ -79,6 +88,10 @@ class Corpus:
         tokenizer: str | Tokenizer = "unicode",
         features: Features = "words",
         embed: Embed = None,
+        window: int | None = None,
+        step: int | None = None,
+        empty: str = "error",
+        dehyphenate: bool = False,
     ) -> Corpus:
         """Count, and optionally embed, some strings.
 
@@ -89,11 +102,20 @@ class Corpus:
         metadata
             A table with the ids as its index or in a column.
         tokenizer
-            ``"unicode"``, ``"paper"``, ``"segmented"``, or a function from a string to tokens.
+            ``"unicode"``, ``"punctuated"``, either with ``"+elision"`` after it, ``"paper"``,
+            ``"segmented"``, or a function from a string to tokens.
         features
-            ``"words"``, or `Elastigrams`.
+            ``"words"``, `Characters` or `Elastigrams`.
         embed
             ``True`` for the first paper's model, a model's name or folder, or an `Embedder`.
+        window, step
+            Cut each text into passages of ``window`` tokens, one every ``step`` tokens; by default,
+            end to end. A shorter remainder is dropped. A passage has its text's metadata, that
+            text's id as its ``source``, and the number of tokens before it as its ``start``.
+        empty
+            ``"skip"`` leaves out a text that has no words, with a warning.
+        dehyphenate
+            Join the words that are hyphenated at a line's end. In a PDF they always are.
 
         Examples
         --------
@@ -106,56 +128,67 @@ class Corpus:
         if wrong := [text_id for text_id, text in items if not isinstance(text, str)]:
             raise TypeError(f"Not a string: the text of {listing(wrong)}.")
         ids, strings = [str(text_id) for text_id, _ in items], [text for _, text in items]
-        table = None if metadata is None else match_metadata(metadata, dict.fromkeys(ids, ()))
-        return build(ids, strings, sum(map(len, strings)), table, tokenizer, features, embed)
+        recipe = Recipe.checked(tokenizer, features, embed, window, step, empty, dehyphenate)
+        given = Texts(ids, strings, sum(map(len, strings)), _rows_for(ids, metadata))
+        return from_matrix(**measure(given, recipe)._asdict())
 
     @classmethod
     def from_counts(
         cls,
-        counts: Mapping[str, Mapping[str, int]],
+        counts: Mapping[str, Mapping[str, int]] | pd.DataFrame | sparse.spmatrix | PathLike,
         metadata: pd.DataFrame | None = None,
         *,
         tokenizer: str | Tokenizer = "unicode",
+        vocabulary: Iterable[str] | None = None,
+        ids: Iterable[str] | None = None,
+        relative: bool = False,
     ) -> Corpus:
-        """Take word counts as they are. ``tokenizer`` records what made them.
+        """Take word counts as they are.
+
+        Parameters
+        ----------
+        counts
+            Each text's counts by its id; a DataFrame, a matrix or a CSV, TSV, xlsx or Parquet file,
+            with a row for each text and a column for each word; or the path of stylo's
+            ``table_with_frequencies.txt``.
+        metadata
+            A table with the ids as its index or in a column.
+        tokenizer
+            Records what made the counts.
+        vocabulary, ids
+            For a matrix, the word of each column and the id of each row.
+        relative
+            Whether these are relative frequencies: shares, percentages, or rates per thousand or
+            million. A measure that needs counts will then say so.
 
         Examples
         --------
         >>> Corpus.from_counts({"a": {"some": 1, "text": 1}, "b": {"text": 2}}).lengths
         array([2, 2])
         """
-        for text_id, row in counts.items():
-            for word, n in row.items():
-                if not (isinstance(n, Real) and 0 <= float(n) <= counting.MAX_COUNT and n % 1 == 0):
-                    raise ValueError(
-                        f"The count of {word!r} in {text_id!r} is {n!r}, but must be a whole "
-                        f"number from 0 to {counting.MAX_COUNT:,}, never negative."
-                    )
-        ids = [str(text_id) for text_id in counts]
-        table = None if metadata is None else match_metadata(metadata, dict.fromkeys(ids, ()))
-        matrix, words = counting.to_matrix(counts.values())
-        return from_matrix(matrix, words, ids, table, tokenizer=resolve_tokenizer(tokenizer)[0])
+        table = count_table(counts, vocabulary, ids, relative)
+        return from_count_table(table, _rows_for(table.ids, metadata), tokenizer)
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __repr__(self) -> str:
         vectors = f", vectors from {self.embed.model}" if self.embed else ""
+        size = "relative frequencies" if self.relative else f"{self.lengths.sum():,} tokens"
         return (
-            f"Corpus({len(self):,} texts, {self.lengths.sum():,} tokens, "
+            f"Corpus({len(self):,} texts, {size}, "
             f"{len(self.vocabulary):,} {self.features}, tokenizer {self.tokenizer}{vectors})"
         )
 
     def _repr_html_(self) -> str:
         """Summarise the corpus, and show its first texts."""
         first = self.metadata.head(5).map(lambda cell: "" if cell is None else str(cell)[:40])
-        first.insert(0, "tokens", self.lengths[:5], allow_duplicates=True)
-        low, middle, high = np.percentile(self.lengths, [0, 50, 100])
-        return without_maths(
-            f"<p><b>{html.escape(repr(self))}</b><br>"
-            f"Lengths from {low:,.0f} to {high:,.0f} tokens, median {middle:,.0f}.</p>"
-            f"{first.to_html(border=0, index_names=False)}"
-        )
+        summary = f"<b>{html.escape(repr(self))}</b>"
+        if not self.relative:
+            first.insert(0, "tokens", self.lengths[:5], allow_duplicates=True)
+            low, middle, high = np.percentile(self.lengths, [0, 50, 100])
+            summary += f"<br>Lengths from {low:,.0f} to {high:,.0f} tokens, median {middle:,.0f}."
+        return without_maths(f"<p>{summary}</p>{first.to_html(border=0, index_names=False)}")
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -188,73 +221,136 @@ class Corpus:
             vectors=None if self.vectors is None else self.vectors[rows],
         )
 
-    def save(self, path: storage.PathLike) -> None:
-        """Write one Parquet file, with a format version, that `Corpus.load` reads."""
-        indptr = self.counts.indptr.astype(np.int64)
-        # The vocabulary is dealt out over the rows, so that it is compressed like the rest.
-        shares = np.linspace(0, len(self.vocabulary), len(self) + 1).astype(np.int64)
-        columns = {
-            "id": pa.array(self.ids),
-            "length": pa.array(self.lengths),
-            "words": pa.LargeListArray.from_arrays(indptr, self.counts.indices.astype(np.int32)),
-            "counts": pa.LargeListArray.from_arrays(indptr, self.counts.data),
-            "vocabulary": pa.LargeListArray.from_arrays(
-                shares, pa.array(self.vocabulary, "string")
-            ),
-        }
-        if self.vectors is not None:
-            columns["vector"] = storage.matrix_column(self.vectors)
-        for name, values in self.metadata.items():
-            try:
-                columns[f"metadata:{name}"] = pa.array(values, from_pandas=True)
-            except pa.ArrowException:  # Parquet has no column of mixed types
-                columns[f"metadata:{name}"] = pa.array(values.astype("string"), from_pandas=True)
-        grams = self.features
-        header = {
-            "kind": "corpus",
-            "tokenizer": self.tokenizer,
-            "features": grams if isinstance(grams, str) else {**asdict(grams), "vocabulary": None},
-            "embed": asdict(self.embed) if self.embed else None,
-        }
-        storage.write_table(
-            pa.table(columns),
-            path,
-            header,
-            use_dictionary=["counts.list.element"],
-            column_encoding={"words.list.element": "DELTA_BINARY_PACKED"},
+    def pool(self, by: str) -> Corpus:
+        """Return one text for each label in a metadata column, made of all the texts that have it.
+
+        Labels are read as `labels` reads them, and become the ids. A text with a blank cell is left
+        out, with a warning. The metadata keeps the columns on which each pool's texts agree. A
+        pool's vector is the mean of its texts', weighted by their lengths.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import textdiss as td
+        >>> table = pd.DataFrame({"text": ["a b", "c", "d"], "author": ["Jay", "Eve", "jay"]})
+        >>> pooled = td.read_corpus(table).pool("author")
+        >>> pooled.ids, pooled.lengths.tolist()
+        (['Jay', 'Eve'], [3, 1])
+        """
+        require_counts(self, "pool")
+        labels, members = pooling.membership(self.metadata, by)
+        if not isinstance(self.features, Characters):  # whose lengths are not in tokens
+            pooling.warn_of_overlap(self.metadata, self.lengths)
+        counts, lengths = members @ self.counts, members @ self.lengths
+        if counts.max() > MAX_COUNT:
+            raise ValueError(
+                f"A pool would have a word over {MAX_COUNT:,} times. Pool fewer texts."
+            )
+        vectors = self.vectors
+        if vectors is not None:
+            vectors = members @ (vectors * self.lengths[:, None]) / lengths[:, None]
+        metadata = pooling.shared_metadata(self.metadata, by, labels, members)
+        return replace(
+            self,
+            ids=labels,
+            metadata=_indexed(metadata, labels),
+            counts=counts.astype(np.int32),
+            lengths=lengths,
+            vectors=vectors,
         )
 
-    @classmethod
-    def load(cls, path: storage.PathLike) -> Corpus:
-        """Read a corpus that `Corpus.save` wrote."""
-        table, header = storage.read_table(path, kind="corpus")
-        words, counts, vocabulary = (
-            table[name].combine_chunks() for name in ("words", "counts", "vocabulary")
+    def keep(
+        self,
+        most_frequent: int | None = None,
+        in_share: float | None = None,
+        words: WordList | None = None,
+        without: WordList | None = None,
+    ) -> Corpus:
+        """Return the same texts with only some of their words, commonest first.
+
+        The lists are applied first, then ``in_share``, then ``most_frequent``. The ``lengths``
+        stay, so a Delta still takes a word's frequency in the whole text. The JSD compares the
+        distributions of the words that are kept.
+
+        Parameters
+        ----------
+        most_frequent
+            How many words to keep, by their total count. Ties go by spelling.
+        in_share
+            Keep the words that occur in at least this share of the texts. stylo calls it culling.
+        words, without
+            The words to keep, and those to drop: each a list, or a file with a word on each line.
+
+        Examples
+        --------
+        >>> import textdiss as td
+        >>> corpus = td.Corpus.from_texts({"a": "the sea, the grey sea", "b": "the tax on the sea"})
+        >>> corpus.keep(in_share=1, without=["The"]).vocabulary
+        ['sea']
+        """
+        if all(choice is None for choice in (most_frequent, in_share, words, without)):
+            return self
+        columns, mark = selecting.choose_words(
+            self.counts, self.vocabulary, most_frequent, in_share, words, without
         )
-        ids, names = table["id"].to_pylist(), vocabulary.flatten().to_pylist()
-        parts = (counts.flatten(), words.flatten(), words.offsets)
-        matrix = sparse.csr_matrix(tuple(np.array(p) for p in parts), (len(ids), len(names)))
-        metadata = {
-            name.removeprefix("metadata:"): (
-                pd.Series(column.to_pylist())
-                if pa.types.is_list(column.type)
-                else column.to_pandas()
-            )
-            for name, column in zip(table.column_names, table.columns, strict=True)
-            if name.startswith("metadata:")
+        vocabulary = [self.vocabulary[k] for k in columns]
+        if self.selection and words is None:
+            mark = selecting.mark_of(vocabulary)
+        return replace(self, counts=self.counts[:, columns], vocabulary=vocabulary, selection=mark)
+
+    def save(self, path: PathLike) -> None:
+        """Write one Parquet file, with a format version, that `Corpus.load` reads."""
+        features: Any = self.features
+        if isinstance(features, Elastigrams):
+            features = {**asdict(features), "vocabulary": None}
+        elif isinstance(features, Characters):
+            features = {"characters": features.n}
+        header = {
+            "tokenizer": self.tokenizer,
+            "features": features,
+            "embed": asdict(self.embed) if self.embed else None,
+            "relative": self.relative,
+            "selection": self.selection,
         }
-        grams = header["features"]
+        arrays = corpus_file.Arrays(*(getattr(self, name) for name in corpus_file.Arrays._fields))
+        corpus_file.write(path, arrays, header)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Corpus:
+        """Read a corpus that `Corpus.save` wrote."""
+        arrays, header = corpus_file.read(path)
+        features = header["features"]
+        if "characters" in features:
+            features = Characters(features["characters"])
+        elif features != "words":
+            features = Elastigrams(**features)
         return from_matrix(
-            matrix,
-            names,
-            ids,
-            pd.DataFrame(metadata, index=range(len(ids))),
-            lengths=table["length"].to_numpy(),
-            vectors=storage.column_matrix(table["vector"]) if header["embed"] else None,
+            **arrays._asdict(),
             tokenizer=header["tokenizer"],
-            features=grams if isinstance(grams, str) else Elastigrams(**grams),
-            embed=Embedder(**header["embed"]) if header["embed"] else None,
+            features=features,
+            embed=stored_embedder(header["embed"]) if header["embed"] else None,
+            relative=header.get("relative", False),
+            selection=header.get("selection"),
         )
+
+
+def require_counts(corpus: Corpus, who: str) -> None:
+    """Refuse relative frequencies, on behalf of something that needs to know how long a text is."""
+    if corpus.relative:
+        raise ValueError(
+            f"{who} needs counts, and this corpus has only relative frequencies. Read the texts "
+            "themselves, or use a measure of frequencies, such as cosine_delta or jsd."
+        )
+
+
+def _rows_for(ids: list[str], metadata: pd.DataFrame | None) -> pd.DataFrame:
+    if metadata is None:
+        return pd.DataFrame(index=range(len(ids)))
+    return match_metadata(metadata, dict.fromkeys(ids, ()))
+
+
+def _indexed(metadata: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
+    return literal(metadata.set_axis(pd.Index(ids, name="id")), ids)
 
 
 def _check_texts(ids: Sequence[str], lengths: np.ndarray) -> None:
@@ -278,86 +374,20 @@ def from_matrix(
 ) -> Corpus:
     """Wrap a matrix of counts. Ids default to row numbers, and lengths to row sums."""
     ids = [str(row) for row in range(counts.shape[0])] if ids is None else ids
-    index = pd.Index(ids, name="id")
-    table = pd.DataFrame(index=index) if metadata is None else metadata.set_axis(index)
+    table = pd.DataFrame(index=range(len(ids))) if metadata is None else metadata
     if lengths is None:
         lengths = np.asarray(counts.sum(axis=1, dtype=np.int64)).ravel()
-    return Corpus(ids, literal(table, ids), counts, vocabulary, lengths, **record)
+    return Corpus(ids, _indexed(table, ids), counts, vocabulary, lengths, **record)
 
 
-def build(
-    ids: list[str],
-    texts: Iterable[str | RawText],
-    size: int,
-    metadata: pd.DataFrame | None,
-    tokenizer: str | Tokenizer,
-    features: Features,
-    embed: Embed,
+def from_count_table(
+    table: CountTable, metadata: pd.DataFrame, tokenizer: str | Tokenizer
 ) -> Corpus:
-    """Measure texts of ``size`` bytes in all, reading each once."""
-    if features != "words" and not isinstance(features, Elastigrams):
-        raise ValueError(f"features must be 'words' or td.Elastigrams(n, m), not {features!r}.")
-    name, function = resolve_tokenizer(tokenizer)
-    embedder = _embedder(embed)
-    keep_tokens = embedder is not None or features != "words"
-    work: Any = partial(counting.tokenize if keep_tokens else counting.count_words, function)
-    work_size = size * (10 if name == "paper" else 1)  # that tokeniser is so much slower
-    jobs = -1 if work_size > _PARALLEL_SIZE and not name.startswith("custom:") else 1
-    results: Any = parallel.progress(parallel.run(work, texts, jobs=jobs), "Reading", len(ids))
-    if not keep_tokens:
-        return from_matrix(*counting.to_matrix(results), ids, metadata, tokenizer=name)
-    tokens = list(results)
-    lengths = np.array([len(text) for text in tokens])
-    _check_texts(ids, lengths)
-    if isinstance(features, Elastigrams):
-        counts, words = counting.count_elastigrams(tokens, features)
-    else:
-        counts, words = counting.to_matrix(map(Counter, tokens))
-    vectors = embeddings.embed(map(embedder.chunks, tokens), embedder) if embedder else None
-    record = {"vectors": vectors, "tokenizer": name, "features": features, "embed": embedder}
-    return from_matrix(counts, words, ids, metadata, lengths, **record)
-
-
-def _embedder(embed: Embed) -> Embedder | None:
-    if embed is None or isinstance(embed, Embedder):
-        return embed
-    if isinstance(embed, bool):
-        return Embedder() if embed else None
-    return Embedder(str(embed))
-
-
-def check_comparable(corpus: Corpus, other: Corpus) -> None:
-    """Refuse two corpora whose counts do not count the same things."""
-    if corpus.tokenizer != other.tokenizer:
-        raise ValueError(
-            f"The corpora were tokenised differently ({corpus.tokenizer!r} and "
-            f"{other.tokenizer!r}). Read both with the same tokenizer=."
-        )
-    if (corpus.features != "words" or other.features != "words") and (
-        type(corpus.features) is not type(other.features) or corpus.vocabulary != other.vocabulary
-    ):
-        raise ValueError(
-            "The corpora have different features. Read one with "
-            "features=td.Elastigrams(n, m, vocabulary=other.vocabulary)."
-        )
-
-
-def stack(corpus: Corpus, other: Corpus) -> Corpus:
-    """Put one corpus under another, over both vocabularies. Clashing ids get a suffix."""
-    words = list(dict.fromkeys(corpus.vocabulary + other.vocabulary))
-    parts = [counting.columns_for(c.counts, c.vocabulary, words) for c in (corpus, other)]
-    taken, suffix = set(corpus.ids), ""
-    while not taken.isdisjoint(i + suffix for i in other.ids):
-        suffix += " (other)"
-    ids = corpus.ids + [i + suffix for i in other.ids]
-    both = corpus.vectors is not None and other.vectors is not None and corpus.embed == other.embed
-    return from_matrix(
-        sparse.vstack(parts, format="csr"),
-        words,
-        ids,
-        lengths=np.concatenate([corpus.lengths, other.lengths]),
-        vectors=np.vstack([corpus.vectors, other.vectors]) if both else None,  # type: ignore[list-item]
-        tokenizer=corpus.tokenizer,
-        features=corpus.features,
-        embed=corpus.embed if both else None,
-    )
+    """Wrap counts that were made elsewhere."""
+    record: dict[str, Any] = {"tokenizer": tokenizer_name(resolve_tokenizer(tokenizer))}
+    if table.relative:
+        has_words = (table.counts.getnnz(axis=1) > 0).astype(np.int64)
+        record |= {"lengths": has_words, "relative": True}
+        if table.counts.sum() < _NEARLY_ALL * len(table.ids):  # just the commonest words
+            record["selection"] = selecting.mark_of(table.vocabulary)
+    return from_matrix(table.counts, table.vocabulary, table.ids, metadata, **record)

@@ -1,21 +1,24 @@
 """`read_corpus`: a user's files or table to a `Corpus`."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from textdiss.corpus import Corpus, Embed, Features, build
-from textdiss.io import sheets
-from textdiss.io.boilerplate import strip_boilerplate
-from textdiss.io.files import RawText, find_texts, listing
-from textdiss.io.storage import PathLike
+from textdiss.corpus import Corpus, from_count_table, from_matrix
+from textdiss.io.files import on_disk
+from textdiss.io.frequencies import is_stylo_table
+from textdiss.io.metadata import overlay
+from textdiss.io.output import PathLike
+from textdiss.io.sources import Layout, Source, open_texts
+from textdiss.text.count_tables import count_table
+from textdiss.text.embeddings import Embed
+from textdiss.text.measuring import Features, Recipe, measure
 from textdiss.text.tokens import Tokenizer
 
 
 def read_corpus(
-    source: PathLike | Sequence[PathLike] | pd.DataFrame,
+    source: Source,
     metadata: PathLike | pd.DataFrame | None = None,
     *,
     tokenizer: str | Tokenizer = "unicode",
@@ -24,83 +27,64 @@ def read_corpus(
     encoding: str | None = None,
     text_column: str = "text",
     id_column: str | None = None,
+    name_pattern: str | None = None,
+    window: int | None = None,
+    step: int | None = None,
+    empty: str = "error",
+    dehyphenate: bool = False,
 ) -> Corpus:
     """Read your own texts.
 
-    Project Gutenberg's boilerplate is removed, hidden and system files are ignored, and a
-    file that is not plain text is named in a warning.
+    Markup and Project Gutenberg's boilerplate are removed, and hidden and system files are ignored.
+    Whatever else is skipped or guessed is named in a warning.
 
     Parameters
     ----------
     source
-        A folder (nested too), a zip or a list of files, whose ids are the file names' stems;
-        or a DataFrame, CSV, TSV, xlsx or JSON Lines file with a text in each row. The
-        subfolder of a file becomes the metadata column ``folder``, and the other columns of
-        a table become metadata.
+        A folder (nested too), a zip or tar archive, a pattern such as ``"novels/*.txt"``, a file,
+        or a list of any of these. A file in plain text, TEI, HTML, docx, EPUB or PDF is one text,
+        whose id is the stem of its name. A CSV, TSV, xlsx, JSON, JSON Lines or Parquet file, or a
+        DataFrame, has a text in each row, and its other columns become metadata. stylo's
+        ``table_with_frequencies.txt`` is read as `Corpus.from_counts` reads it.
     metadata
-        A CSV, TSV or xlsx file, or a DataFrame. One column must name the texts, with or
-        without their extension. A file's cells stay strings, as typed.
-    tokenizer, features, embed
+        A table in any of those formats. One column must name the texts, with or without their
+        extension. A spreadsheet's cells stay strings, as typed.
+    tokenizer, features, embed, window, step, empty, dehyphenate
         As for `Corpus.from_texts`.
     encoding
-        The texts' encoding, if it is not UTF-8, UTF-16 or Windows-1252. A metadata file may
-        be in this encoding, or in Unicode.
+        The encoding of any file that is not in UTF-8 and has no byte-order mark. Without it, a code
+        page is guessed, with a warning.
     text_column, id_column
-        For a table. Without ``id_column`` the ids come from a column called id, file or
+        For a table. Without ``id_column`` the ids come from a column called id, file, doc_id or
         name, else from the index or the row number.
+    name_pattern
+        Take metadata from the file names or ids, as in ``"{author}_{title}"``.
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import textdiss as td
     >>> table = pd.DataFrame({"id": ["007", "NA"], "text": ["One text.", "Two."], "by": "me"})
-    >>> read_corpus(table).metadata["by"].to_dict()
+    >>> td.read_corpus(table).metadata["by"].to_dict()
     {'007': 'me', 'NA': 'me'}
     """
-    sheet = Path(metadata).expanduser() if isinstance(metadata, str | os.PathLike) else metadata
-    if isinstance(sheet, Path) and not sheet.is_file():
-        raise FileNotFoundError(f"The metadata file {sheet} does not exist.")
-
-    def with_metadata(own: pd.DataFrame, names: dict[str, list[str]]) -> pd.DataFrame:
-        if sheet is None:
-            return own
-        given = sheets.match_metadata(sheet, names, encoding).set_axis(own.index)
-        return pd.concat([given, own.drop(columns=given.columns, errors="ignore")], axis=1)
-
-    where = "The table"
+    recipe = Recipe.checked(tokenizer, features, embed, window, step, empty, dehyphenate)
+    layout = Layout.checked(metadata, encoding, text_column, id_column, name_pattern)
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        if path.suffix.lower() in sheets.TABLE_SUFFIXES and path.is_file():
-            where, source = str(path), sheets.read_with_column(path, text_column, encoding)
-    if isinstance(source, pd.DataFrame):
-        ids, texts, own = _from_table(source, where, text_column, id_column)
-        table = with_metadata(own, {text_id: [] for text_id in ids})
-        return build(ids, texts, sum(map(len, texts)), table, tokenizer, features, embed)
-
-    source = source if isinstance(source, str | os.PathLike) else list(source)
-    with find_texts(source, skip=sheet if isinstance(sheet, Path) else None) as files:
-        own = pd.DataFrame({"folder": [file.path.parent.name or None for file in files.values()]})
-        names = {i: [f.path.name, f.path.as_posix()] for i, f in files.items()}
-        table = with_metadata(own if own["folder"].nunique() > 1 else own.iloc[:, :0], names)
-        raw = (RawText(file.name, file.read(), encoding) for file in files.values())
-        size = sum(file.size for file in files.values())
-        return build(list(files), raw, size, table, tokenizer, features, embed)
+        if path.is_file() and is_stylo_table(on_disk(path)):
+            return read_count_table(path, layout, recipe)
+    with open_texts(source, layout) as texts:
+        return from_matrix(**measure(texts, recipe)._asdict())
 
 
-def _from_table(
-    table: pd.DataFrame, where: str, text_column: str, id_column: str | None
-) -> tuple[list[str], list[str], pd.DataFrame]:
-    text = sheets.find_column(table.columns, text_column, where)
-    if table.empty:
-        raise ValueError(f"{where} is empty: it has a header, but no texts.")
-    folded = {sheets.fold(column) for column in table.columns if column != text}
-    id_column = id_column or next((name for name in sheets.ID_COLUMNS if name in folded), None)
-    key = sheets.find_column(table.columns, id_column, where) if id_column else None
-    names = table.index.to_series() if key is None else table[key]
-    if names.isna().any():
-        raise ValueError(f"{where} has no id in its data row {names.isna().argmax() + 1}.")
-    ids = [str(name) for name in names]
-    if repeated := sorted(set(pd.Index(ids)[pd.Index(ids).duplicated()])):
-        raise ValueError(f"{where} has duplicate ids: {listing(repeated)}. See id_column=.")
-    if empty := [i for i, t in zip(ids, table[text], strict=True) if not isinstance(t, str)]:
-        raise ValueError(f"{where} has an empty text, or one that is no string: {listing(empty)}.")
-    own = table.drop(columns=[text] if key is None else [text, key]).reset_index(drop=True)
-    return ids, [strip_boilerplate(t) for t in table[text]], own
+def read_count_table(path: Path, layout: Layout, recipe: Recipe, relative: bool = False) -> Corpus:
+    """Read a file of frequencies, with its metadata."""
+    if recipe.features != "words" or recipe.embedder or recipe.window:
+        raise ValueError(
+            f"{path} holds frequencies, and passages, n-grams and vectors need running text."
+        )
+    table = count_table(path, None, None, relative, layout.encoding)
+    no_columns = pd.DataFrame(index=table.ids)
+    metadata = overlay(no_columns, *layout.given_metadata(table.ids, {}))
+    return from_count_table(table, metadata, recipe.tokenizer)

@@ -17,6 +17,11 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      # On Linux, pip would take the build of torch for CUDA: several gigabytes, for no GPU.
+      - name: Install torch for the CPU
+        run: |
+          python -m venv .venv
+          pipx run uv pip install --python .venv --torch-backend cpu -c constraints.txt torch
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -117,3 +117,13 @@ def test_unequal_lengths_are_warned_of_and_rarefying_removes_their_effect():
         td.paired(corpus, [("1", "2")], "jaccard")
         rarefied = td.paired(corpus, [("0", "1")], "rarefied_jaccard")[0]
     assert rarefied == pytest.approx(equal, abs=0.04)
+
+
+@pytest.mark.parametrize("measure", ["cosine_delta", "burrows_delta"])
+def test_listed_pairs_need_no_dense_table_of_the_whole_corpus(addresses, monkeypatch, measure):
+    corpus = td.read_corpus(addresses.iloc[:40])
+    expected = td.evaluate(corpus, "president", measure, pairs=200)
+    monkeypatch.setattr(td.limits, "MAX_DENSE_CELLS", 15_000)
+    assert td.evaluate(corpus, "president", measure, pairs=200).equals(expected)
+    with pytest.raises(ValueError, match="MAX_DENSE_CELLS"):
+        td.pairwise(corpus, measure)

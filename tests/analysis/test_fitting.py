@@ -6,7 +6,7 @@ import pytest
 import textdiss as td
 from textdiss.analysis.held_out import unit_folds
 from textdiss.analysis.labels import units_of
-from textdiss.io.files import RawText
+from textdiss.io.documents import RawText
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,6 @@
 from functools import partial
 
 import textdiss as td
-from textdiss.corpus import build
 from textdiss.replication.prepare import sources
 from textdiss.replication.prepare.gutenberg import raw_books
 from textdiss.replication.prepare.measures import fit_to_books
@@ -15,9 +14,7 @@ def measure():
         print("\ntokenizers needs the raw books: set TEXTDISS_DATA.")
         return
     paper, raw = td.datasets.gutenberg(), dict(raw_books([folder]))
-    default = build(
-        paper.ids, map(raw.pop, paper.ids), 10**9, paper.metadata, "unicode", "words", None
-    )
+    default = td.Corpus.from_texts({i: raw.pop(i).text() for i in paper.ids}, paper.metadata)
     for method, task in zip(("style", "topic", "period"), TASKS, strict=True):
         pairs = draw_pairs(paper, task)
         learned = td.Learned(partial(td.cached(fit_to_books), method=method))

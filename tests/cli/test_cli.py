@@ -1,4 +1,7 @@
 import io
+import os
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -70,6 +73,10 @@ def test_evaluate_prints_each_order_and_the_baseline(essays, capsys):
         ("compare essays --plot p.doc", "p.doc must end"),
         ("compare essays --metadata essays.csv --out essays.csv", "overwrite"),
         ("compare essays --out essays/d.txt", "overwrite"),
+        ("compare essays/*.txt --out essays/d.txt", "overwrite"),
+        ("compare essays --step 5", "needs window"),
+        ("compare essays --in-share 50", "from 0 to 1"),
+        ("compare essays --without nothing.txt", "nothing.txt does not exist"),
         ("evaluate essays --metadata essays.csv --by genre", "no column 'genre'"),
         ("replicate --corpus spgc", "textdiss prepare spgc"),
     ],
@@ -81,8 +88,75 @@ def test_an_error_is_one_line_and_a_failing_status(essays, monkeypatch, capsys, 
     assert not out and cause in error and error.count("\n") == 1
 
 
-def test_too_many_files_are_refused_before_any_is_read(essays, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("compare essays", "6 by 6 texts is over the limit of 5"),
+        ("compare rows.csv", "7 by 7 texts is over the limit of 5"),
+        ("compare essays --out out.json", "as .json"),
+        ("compare essays --plot essays.csv/p.png", "is a file, not a folder"),
+        ("evaluate essays --by author --out essays", "it is a folder"),
+        ("replicate --out essays.csv", "is a file, not a folder"),
+        ("prepare ntrex --out essays.csv", "is a file, not a folder"),
+    ],
+)
+def test_a_job_that_must_fail_is_refused_before_the_work(
+    essays, save, monkeypatch, capsys, args, cause
+):
+    monkeypatch.chdir(save("rows.csv", "text\n" + "words\n" * 7).parent)
     monkeypatch.setattr(td.limits, "MAX_MATRIX_TEXTS", 5)
     monkeypatch.delattr(td, "read_corpus")
-    assert run("compare", essays) == 1
-    assert "6 by 6 texts is over the limit of 5" in capsys.readouterr().err
+    monkeypatch.delattr(td.datasets.shipped, "books")
+    assert run(*args.split()) == 1
+    assert cause in capsys.readouterr().err
+
+
+def printed_matrix(capsys):
+    return pd.read_csv(io.StringIO(capsys.readouterr().out), index_col=0, converters={0: str})
+
+
+@pytest.mark.parametrize(
+    ("args", "expected"),
+    [
+        (
+            "--window 5 --step 3 --tokenizer punctuated",
+            lambda read: read(window=5, step=3, tokenizer="punctuated"),
+        ),
+        (
+            "--characters 3 --in-share 0.5",
+            lambda read: read(features=td.Characters(3)).keep(None, 0.5),
+        ),
+        (
+            "--metadata essays.csv --pool author --without stop.txt --most-frequent 9",
+            lambda read: read("essays.csv").pool("author").keep(9, without=["the"]),
+        ),
+    ],
+)
+def test_the_options_do_what_the_calls_do(essays, save, monkeypatch, capsys, args, expected):
+    monkeypatch.chdir(save("stop.txt", "The\n").parent)
+    assert run("compare", "essays", *args.split()) == 0
+    table = td.pairwise(expected(lambda *sheet, **how: td.read_corpus(essays, *sheet, **how)))
+    found = printed_matrix(capsys)
+    assert found.columns.tolist() == table.columns.tolist() and np.allclose(found, table)
+
+
+@pytest.mark.parametrize(
+    ("option", "rows"), [("--counts", "1,1,0\nB_y,2,0,2"), ("--relative", ".5,.5,0\nB_y,.5,0,.5")]
+)
+def test_a_table_of_frequencies_is_compared(save, capsys, option, rows):
+    path = save("t.csv", f"id,the,sea,tax\nA_x,{rows}\n")
+    assert run("compare", path, option, "--name-pattern", "{author}_{title}") == 0
+    assert printed_matrix(capsys).iloc[0, 1] == pytest.approx(np.log(2) / 2)
+
+
+@pytest.mark.parametrize("out", [[], ["--out", "/dev/stdout"]])
+def test_any_id_is_added_to_a_file_whatever_the_console(essays, save, out):
+    save("essays/Толстой.txt", "Some words.")
+    with save("log", "before\n").open("a") as log:
+        command = [sys.executable, "-m", "textdiss", "compare", essays, *out]
+        subprocess.run(
+            command, stdout=log, env=os.environ | {"PYTHONIOENCODING": "ascii"}, check=True
+        )
+    assert (
+        (essays.parent / "log").read_text("utf-8").startswith("before\nid,007,1e3,NA,d,e,f,Толстой")
+    )

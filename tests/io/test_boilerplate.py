@@ -41,3 +41,8 @@ def test_small_print_after_the_book_does_not_take_the_book():
 def test_no_shipped_book_kept_its_licence(sample):
     assert sample.counts[:, sample.vocabulary.index("gutenberg")].max() < 30
     assert sample.counts[:, sample.vocabulary.index("refund")].getnnz() < len(sample) / 10
+
+
+def test_every_book_of_a_file_is_kept_and_no_licence():
+    books = [f"Licence\n{START}\nProduced by us\n\n{BOOK} {k}\n{END}\nLicence\n" for k in range(3)]
+    assert strip_boilerplate("".join(books)) == "\n\n".join(f"{BOOK} {k}" for k in range(3))

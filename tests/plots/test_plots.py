@@ -1,8 +1,12 @@
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import font_manager
+from scipy.cluster import hierarchy
 
 import textdiss as td
+from textdiss.analysis.arrange import average_linkage
 from textdiss.display import Table
 
 IDS = ["$\\broken{$", "<b>", "=SUM(A1)", "_d"]
@@ -42,3 +46,56 @@ def test_ids_stay_text_in_a_notebook(corpus):
         page = shown._repr_html_()
         assert "&lt;b&gt;" in page and "tex2jax_ignore" in page
     assert "\\<b\\>" in Table(td.nearest(corpus), "")._repr_markdown_()
+
+
+def test_the_dendrogram_is_the_one_that_scipy_draws(corpus):
+    table = td.pairwise(corpus)
+    expected = hierarchy.dendrogram(average_linkage(table.to_numpy()), no_plot=True)
+    brackets = np.dstack([expected["dcoord"], expected["icoord"]]).tolist()
+    drawn = td.plots.dendrogram(table).collections[0].get_segments()
+    assert sorted(bracket.tolist() for bracket in drawn) == sorted(brackets)
+
+
+def test_a_long_chain_of_texts_can_be_drawn():
+    steps = np.arange(1, 2001.0)
+    chain = pd.DataFrame(np.maximum.outer(steps, steps) * (1 - np.eye(len(steps))))
+    assert len(td.plots.dendrogram(chain).collections[0].get_segments()) == 1999
+    plt.close()
+
+
+def each_plot(ids, groups):
+    texts = dict(zip(ids, ["x y y", "x y w", "z w w"], strict=True))
+    corpus = td.Corpus.from_texts(texts, pd.DataFrame({"id": ids, "by": groups}))
+    table = td.pairwise(corpus)
+    return [
+        lambda: td.plots.heatmap(table),
+        lambda: td.plots.dendrogram(table, corpus, "by"),
+        lambda: td.plots.text_map(table, corpus, "by"),
+        lambda: td.plots.word_shift(td.explain(corpus, *ids[:2])),
+    ]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("length", [4, 20])
+def test_long_labels_fit_the_figure_and_leave_room_for_the_plot(length):
+    ids = [f"{'A Long Title ' * length}{k}" for k in range(3)]
+    for plot in each_plot(ids, ids):
+        ax = plot()
+        ax.figure.canvas.draw()
+        drawn, page = ax.figure.get_tightbbox(), ax.figure.bbox_inches.padded(0.01)
+        assert page.contains(*drawn.min) and page.contains(*drawn.max)
+        assert ax.get_position().width * ax.figure.get_figwidth() > 2.5
+        plt.close()
+
+
+def test_a_script_gets_a_font_or_advice(monkeypatch):
+    shipped = [font for font in font_manager.fontManager.ttflist if "mpl-data" in font.fname]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", shipped)
+    for plot in each_plot(["红楼梦", "b", "c"], list("AAB")):
+        with pytest.warns(UserWarning, match="No font .* Noto Sans CJK"):
+            plot()
+    labels = each_plot(["ⓐ", "b", "c"], list("AAB"))[0]().get_yticklabels()  # only STIX has it
+    assert {label.get_fontfamily()[-1] for label in labels if "ⓐ" in label.get_text()} == {
+        "STIXGeneral"
+    }
+    plt.close("all")

@@ -7,7 +7,7 @@ import textdiss as td
 from textdiss.text import embeddings
 from textdiss.text.embeddings import PAPER_MODEL, embed, load_model
 
-pytest.importorskip("sentence_transformers")
+library = pytest.importorskip("sentence_transformers")
 TEXT = "the ship left the quay at dawn and a grey gull followed it out to sea"
 
 
@@ -57,3 +57,73 @@ def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(ImportError, match="embed extra"):
         td.Corpus.from_texts({"a": TEXT}, embed="a model that was never loaded")
+
+
+def saved(model, folder):
+    model.save(str(folder))
+    return folder
+
+
+def vector(text, embed, **options):
+    return td.Corpus.from_texts({"a": text}, embed=embed, **options).vectors[0]
+
+
+@pytest.fixture
+def model():
+    return library.SentenceTransformer(PAPER_MODEL)
+
+
+@pytest.mark.parametrize("text", ["“Call me Ishmael,” he said in 1851.", "ทะเลสีเทา", "灰色的海。"])
+def test_a_users_model_reads_the_text_as_written(model, tmp_path, text):
+    folder = saved(model, tmp_path / "model")
+    assert np.allclose(vector(text, folder), model.encode(text), atol=1e-6)
+    as_tokens = vector(text, td.Embedder(folder, as_written=False))
+    assert np.allclose(as_tokens, vector(text, True)) and not np.allclose(
+        as_tokens, vector(text, folder)
+    )
+
+
+def test_a_passage_is_embedded_as_written(model):
+    corpus = td.Corpus.from_texts(
+        {"a": "Yes, sir. “No, madam!”"}, embed=td.Embedder(as_written=True), window=2
+    )
+    assert np.allclose(corpus.vectors, model.encode(["Yes, sir.", "“No, madam!”"]), atol=1e-6)
+
+
+@pytest.mark.parametrize(("default", "used"), [("query", "query: "), (None, "passage: ")])
+def test_the_declared_prompt_is_used_unless_another_is_given(model, tmp_path, default, used):
+    model.prompts = {"query": "query: ", "document": "passage: "}
+    model.default_prompt_name = default
+    folder = saved(model, tmp_path / "model")
+    for prompt, expected in ((None, used), ("", ""), ("style: ", "style: ")):
+        found = vector(TEXT, td.Embedder(folder, prompt=prompt))
+        assert np.allclose(found, model.encode(TEXT, prompt=expected), atol=1e-6)
+
+
+def test_the_prompt_does_not_push_the_end_of_a_chunk_out():
+    embedder = td.Embedder(prompt="read this " * 50)
+    a, b = (vector("sea " * 180 + end * 20, embedder) for end in ("sea ", "tax "))
+    assert np.linalg.norm(a - b) > 0.01
+    with pytest.raises(ValueError, match="no room"):
+        vector(TEXT, td.Embedder(prompt="read this " * 200))
+
+
+@pytest.mark.filterwarnings("ignore:Importing from 'sentence_transformers.models'")
+def test_a_static_model_reads_a_whole_chunk(model, tmp_path):
+    from sentence_transformers.models import StaticEmbedding
+
+    layer = StaticEmbedding(model.tokenizer, embedding_dim=8)
+    layer.tokenizer.no_truncation()
+    static = library.SentenceTransformer(modules=[layer])
+    whole = static.encode(TEXT)
+    layer.tokenizer.enable_truncation(4)
+    assert np.allclose(vector(TEXT, saved(static, tmp_path / "model")), whole, atol=1e-6)
+
+
+def test_vectors_of_tokens_and_of_written_text_compare_with_a_warning(tmp_path):
+    td.Corpus.from_texts({"a": TEXT}, embed=td.Embedder(as_written=True)).save(tmp_path / "c")
+    with pytest.warns(UserWarning, match="as written and the other as tokens"):
+        tokens = td.Corpus.from_texts({"b": TEXT}, embed=True)
+        assert (
+            td.pairwise(tokens, "angular", other=td.Corpus.load(tmp_path / "c")).iloc[0, 0] < 1e-3
+        )

@@ -7,8 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import PunktSentenceTokenizer, TreebankWordTokenizer
 
-from textdiss.io.files import RawText
-from textdiss.text.tokens import count_unicode_tokens, paper_tokens, unicode_tokens
+from textdiss.io.documents import RawText
+from textdiss.text.tokens import (
+    TOKENIZERS,
+    count_unicode_tokens,
+    paper_tokens,
+    punctuated_tokens,
+    unicode_tokens,
+)
 
 
 @pytest.mark.parametrize(
@@ -22,6 +28,14 @@ from textdiss.text.tokens import count_unicode_tokens, paper_tokens, unicode_tok
         ("你好，世界", ["你", "好", "世", "界"]),
         ("‘Don’t,’ he said", ["don't", "he", "said"]),
         ("_very_ 1999 co\u00adoperate", ["very", "cooperate"]),
+        ("İSTANBUL İzmir", ["istanbul", "izmir"]),
+        ("كتـــاب ـــ", ["كتاب"]),
+        ("don´t don`t don′t ``go''", ["don't", "don't", "don't", "go"]),
+        ("Acme™ Acme® results¹² ²And", ["acme", "acme", "results", "and"]),
+        ("Ann① 1½in CO₂", ["ann", "in", "co2"]),
+        ('צה״ל צה"ל ח"כים ב"הארץ"', ["צה״ל", "צה״ל", "ח״כים", "ב", "הארץ"]),
+        ("col·legi", ["col·legi"]),
+        ("one_x000D_\ntwo", ["one", "two"]),
     ],
 )
 def test_default_tokeniser_reads_any_script(text, tokens):
@@ -31,6 +45,24 @@ def test_default_tokeniser_reads_any_script(text, tokens):
 @given(st.text("abÉé'’ 你,-1\n", max_size=40))
 def test_fast_counting_matches_the_tokens(text):
     assert count_unicode_tokens(text) == Counter(unicode_tokens(text))
+
+
+@given(st.text("abÉ'’`´ 你,.-_1¹™“…\n", max_size=40))
+def test_punctuated_tokens_are_the_words_and_some_marks(text):
+    words = [token for token in punctuated_tokens(text) if any(map(str.isalpha, token))]
+    assert words == unicode_tokens(text)
+
+
+def test_a_mark_is_one_token_however_it_is_typed():
+    marks = ['"', "yes", "...", "no", "—", "don't", "!", '"']
+    assert (
+        punctuated_tokens("“Yes… no—don’t!”") == punctuated_tokens('"Yes... no--don\'t!"') == marks
+    )
+
+
+def test_elision_parts_an_article_from_its_word():
+    tokens = TOKENIZERS["punctuated+elision"]("Qu’aujourd’hui, dell'arte")
+    assert tokens == ["qu'", "aujourd'hui", ",", "dell'", "arte"]
 
 
 @given(

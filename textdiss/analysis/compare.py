@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from textdiss.analysis.pairs import Pairs, pair_rows
-from textdiss.corpus import Corpus, Embed, Features
+from textdiss.corpus import Corpus
 from textdiss.io.markup import literal
 from textdiss.measures import engine
 from textdiss.measures.base import Measure
 from textdiss.measures.length_check import check_lengths
 from textdiss.measures.names import MeasureLike, Measures, as_measures, resolve
+from textdiss.text.embeddings import Embed
+from textdiss.text.measuring import Features
 from textdiss.text.tokens import Tokenizer
 
 

@@ -13,7 +13,7 @@ from textdiss.analysis.labels import group_rows, independent_units, labels_of, u
 from textdiss.analysis.pairs import PAIRS, grouped_rows
 from textdiss.analysis.seen import warn_if_seen
 from textdiss.corpus import Corpus
-from textdiss.io.files import listing
+from textdiss.io.messages import listing
 from textdiss.measures.base import Measure
 from textdiss.measures.engine import on_rows, sweep_rows
 from textdiss.measures.jsd import JSD
@@ -42,7 +42,7 @@ def evaluate(
         several groups. Its values are unrelated categories, even if they are years.
     measures
         By default Jaccard, the JSD at 0.65 and 1, and Cosine Delta. The baseline ``length``
-        is always added.
+        is added, unless the corpus has only relative frequencies.
     pairs
         How many pairs of each kind to draw, with replacement.
     unit
@@ -79,7 +79,8 @@ def evaluate(
     if measures is None:
         measures = ["jaccard", JSD(0.65), "jsd", "cosine_delta"]
     chosen: list[Measure] = []
-    for measure in [*as_measures(measures).values(), resolve("length")]:
+    baseline = [] if corpus.relative else [resolve("length")]
+    for measure in [*as_measures(measures).values(), *baseline]:
         if measure not in chosen:
             chosen.append(measure)
             warn_if_seen(measure, corpus)
@@ -88,7 +89,8 @@ def evaluate(
     score = _scorer(corpus, by, drawn, seed, unit)
     rows = [(m.name, *score(on_rows(corpus, m, drawn))) for m in chosen]
     table = pd.DataFrame(rows, columns=["measure", "auc", "low", "high"])
-    _check_baseline(table, by)
+    if baseline:
+        _check_baseline(table, by)
     return table
 
 

@@ -11,7 +11,7 @@ from textdiss.analysis.held_out import unit_folds
 from textdiss.analysis.labels import Labels, group_rows, labels_of, standard_order, units_of
 from textdiss.analysis.pairs import draw_rows
 from textdiss.analysis.seen import units_to_remember
-from textdiss.corpus import Corpus
+from textdiss.corpus import Corpus, require_counts
 from textdiss.measures import learning
 from textdiss.measures.fitted import Fitted, Projection, text_marks
 
@@ -81,7 +81,8 @@ def fit(
     if method not in METHODS:
         raise ValueError(f"Unknown method {method!r}: choose from {', '.join(METHODS)}.")
     if corpus.features != "words" or words < 2:
-        raise ValueError("fit needs a corpus of words, not elastigrams, and words= of 2 or more.")
+        raise ValueError("fit needs a corpus of words, not n-grams, and words= of 2 or more.")
+    require_counts(corpus, "fit")
     own_labels = labels_of(corpus, by)
     labelled = [corpus.ids[row] for row in standard_order(corpus) if own_labels[row]]
     if len(labelled) < 2 * _FOLDS:

@@ -19,7 +19,7 @@ from textdiss.analysis.pairs import pair_rows, require_columns, same_group
 from textdiss.analysis.scoring import aligned, positions_by
 from textdiss.analysis.seen import warn_if_seen
 from textdiss.corpus import Corpus
-from textdiss.io.files import listing
+from textdiss.io.messages import listing
 from textdiss.measures.engine import on_rows
 from textdiss.measures.names import MeasureLike, resolve
 

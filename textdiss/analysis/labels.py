@@ -1,6 +1,5 @@
 """Which texts belong together: the package's one reading of a metadata column."""
 
-import re
 import warnings
 from collections.abc import Hashable, Iterable
 from typing import Any
@@ -10,26 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from textdiss.corpus import Corpus
-from textdiss.io.files import listing
-from textdiss.io.sheets import find_column, fold
+from textdiss.io.cells import entries, find_column, fold, label_key, tidy_labels
+from textdiss.io.messages import listing
 from textdiss.io.storage import fingerprint
 
 Labels = list[list[Hashable]]
-# As a spreadsheet writes a whole number. Three zeros would be a thousand.
-_WHOLE_NUMBER = re.compile(r"([-+]?\d+)[.,]00?")
-
-
-def label_key(label: object) -> str:
-    """Spell a label so that case and spacing do not tell two apart, nor ``1`` and ``1.0``."""
-    folded = fold(label)
-    whole = _WHOLE_NUMBER.fullmatch(folded)
-    return whole[1] if whole else folded
-
-
-def _entries(cell: Any) -> list[Any]:
-    """Return what a cell lists, less any blanks."""
-    entries = sorted(cell, key=str) if pd.api.types.is_list_like(cell) else [cell]
-    return [entry for entry in entries if pd.isna(entry) is not True and fold(entry)]
 
 
 def _cells(corpus: Corpus, column: str) -> pd.Series:
@@ -52,29 +36,19 @@ def labels(corpus: Corpus, by: str) -> pd.Series:
     ['Jay', 'Jay', None]
     """
     cells = _cells(corpus, by)
-    spellings: dict[str, str] = {}
-
-    def spelling(label: Any) -> str:
-        return spellings.setdefault(label_key(label), " ".join(str(label).split()))
-
-    def tidy(cell: Any) -> str | tuple[str, ...] | None:
-        names = sorted(set(map(spelling, _entries(cell))))
-        if len(names) > 1:
-            return tuple(names)
-        return names[0] if names else None
-
-    return pd.Series([tidy(cell) for cell in cells], cells.index, dtype=object, name=cells.name)
+    tidy = [tuple(own) if len(own) > 1 else next(iter(own), None) for own in tidy_labels(cells)]
+    return pd.Series(tidy, cells.index, dtype=object, name=cells.name)
 
 
 def spellings_in(corpus: Corpus, column: str) -> list[str]:
     """Return the distinct labels of a column, as they are written."""
-    entries = (str(entry) for cell in _cells(corpus, column) for entry in _entries(cell))
-    return list(dict.fromkeys(entries))
+    written = (str(entry) for cell in _cells(corpus, column) for entry in entries(cell))
+    return list(dict.fromkeys(written))
 
 
 def labels_of(corpus: Corpus, column: str) -> Labels:
     """Return each text's labels, folded: none for a blank cell, several for a list."""
-    return [[*sorted(set(map(label_key, _entries(cell))))] for cell in _cells(corpus, column)]
+    return [[*sorted(set(map(label_key, entries(cell))))] for cell in _cells(corpus, column)]
 
 
 def unit_column(unit: str | None, resample: str | None) -> str | None:

@@ -16,8 +16,8 @@ from textdiss.analysis.labels import (
     warn_of_blank_units,
 )
 from textdiss.corpus import Corpus
-from textdiss.io.files import listing
 from textdiss.io.markup import literal
+from textdiss.io.messages import listing
 
 Pairs: TypeAlias = pd.DataFrame | Iterable[Sequence[str]]
 PAIRS = 10_000  # of each kind, by default

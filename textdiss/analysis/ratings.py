@@ -9,10 +9,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist, squareform
 
-from textdiss.io.files import listing
+from textdiss.io.cells import fold
 from textdiss.io.markup import literal
-from textdiss.io.sheets import fold, read_numbers
-from textdiss.io.storage import PathLike
+from textdiss.io.messages import listing
+from textdiss.io.output import PathLike
+from textdiss.io.sheets import read_numbers
 
 Sheet: TypeAlias = PathLike | pd.DataFrame
 

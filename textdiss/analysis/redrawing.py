@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textdiss.corpus import Corpus
+from textdiss.corpus import Corpus, require_counts
 from textdiss.measures.sampling import check_long_enough, draw_words, with_counts
 
 
@@ -28,6 +28,7 @@ def redraw(corpus: Corpus, length: ArrayLike, *, replace: bool = True, seed: int
     >>> td.redraw(corpus, 100).lengths
     array([100, 100])
     """
+    require_counts(corpus, "redraw")
     lengths = np.asarray(length, dtype=float)
     if lengths.shape not in ((), (len(corpus),)):
         raise ValueError(f"length must be one number, or one for each of the {len(corpus)} texts.")

@@ -6,10 +6,10 @@ import warnings
 from collections import defaultdict
 from typing import NamedTuple
 
-from textdiss.analysis.labels import label_key, spellings_in
+from textdiss.analysis.labels import spellings_in
 from textdiss.corpus import Corpus
-from textdiss.io.files import listing
-from textdiss.io.sheets import fold
+from textdiss.io.cells import fold, label_key
+from textdiss.io.messages import listing
 from textdiss.measures.base import Measure
 
 _PEOPLE = {"author", "writer", "speaker"}

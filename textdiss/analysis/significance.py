@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textdiss.analysis.estimate import interval
-from textdiss.corpus import Corpus
+from textdiss.corpus import Corpus, require_counts
 from textdiss.measures.base import Measure
 from textdiss.measures.dealing import WordPair, WordPairInCorpus
 from textdiss.measures.engine import on_rows
@@ -62,6 +62,7 @@ def pair_test(
     measure = resolve(measure)
     if measure.reads == "vectors":
         raise ValueError(f"pair_test deals out words, and {measure.name} reads vectors.")
+    require_counts(corpus, "pair_test")
     if draws < 39:
         raise ValueError("A 95% interval needs at least 39 draws.")
     warnings.warn(_WHAT_IT_TESTS, stacklevel=2)

@@ -1,6 +1,7 @@
 """The ``textdiss`` command: a thin layer over the same calls."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -27,15 +28,24 @@ def _say(kind: str, message: object) -> None:
     print(f"textdiss: {kind}: {' '.join(str(message).split())}", file=sys.stderr)
 
 
+def _spell_any_id() -> None:
+    """A file or a pipe gets UTF-8. A console gets escapes for the letters that it lacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. A failure is one line on standard error, and the status 1."""
 
     def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
         _say("warning", message)
 
+    _spell_any_id()
     args = parser().parse_args(argv)
     with warnings.catch_warnings():
         warnings.showwarning = show_warning
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the plots say it once, with advice
         try:
             args.run(args)
             sys.stdout.flush()

@@ -1,23 +1,21 @@
 """``textdiss compare`` and ``textdiss evaluate``."""
 
 import sys
-import warnings
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 import textdiss as td
-from textdiss.io.export import save_table, write_csv
-from textdiss.io.files import TEXT_SUFFIXES, find_texts
-from textdiss.io.sheets import find_column
-from textdiss.io.storage import atomic
+from textdiss.cli import corpus_options
+from textdiss.cli.corpus_options import user_path
+from textdiss.io.cells import find_column
+from textdiss.io.export import check_table_path, save_table, write_csv
+from textdiss.io.output import atomic, check_output
 from textdiss.measures.base import Measure
 from textdiss.measures.engine import check_matrix_size
 from textdiss.measures.names import MEASURES, resolve
-from textdiss.text.tokens import TOKENIZERS
 
 _MEASURES = f"Measures: {', '.join(MEASURES)}; or a transformation and a distance, as in wt+irho."
 
@@ -28,7 +26,9 @@ def add_commands(commands: Any) -> None:
     compare = commands.add_parser("compare", help=about, description=about, epilog=_MEASURES)
     compare.add_argument("--measure", default="jsd", metavar="NAME", help="default: jsd")
     compare.add_argument("--alpha", type=float, metavar="A", help="the order of a JSD; default: 1")
-    compare.add_argument("--plot", type=Path, metavar="FILE", help="draw it, as .png, .svg or .pdf")
+    compare.add_argument(
+        "--plot", type=user_path, metavar="FILE", help="draw it, as .png, .svg or .pdf"
+    )
     compare.add_argument(
         "--kind", choices=["dendrogram", "heatmap", "map"], default="dendrogram",
         help="what --plot draws; default: dendrogram",
@@ -53,21 +53,10 @@ def add_commands(commands: Any) -> None:
     evaluate.add_argument("--seed", type=int, default=0, help="default: 0")
     evaluate.set_defaults(run=_evaluate)
     for command in (compare, evaluate):
-        _add_input(command)
-
-
-def _add_input(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("path", nargs="+", type=Path, metavar="PATH", help="a folder, a zip, a table or text files")
-    add("--out", type=Path, metavar="FILE", help="write a .csv or .xlsx file")
-    add(
-        "--metadata", type=Path, metavar="FILE", help="a CSV, TSV or xlsx file that names the texts"
-    )
-    add("--encoding", help="if the texts are not UTF-8, UTF-16 or Windows-1252")
-    add("--tokenizer", choices=list(TOKENIZERS), default="unicode", help="default: unicode")
-    add("--text-column", default="text", metavar="NAME", help="of a table; default: text")
-    add("--id-column", metavar="NAME", help="of a table; default: id, file or name")
-    add("--model", help="the model of the embedding measures; default: all-MiniLM-L6-v2")
+        command.add_argument(
+            "--out", type=user_path, metavar="FILE", help="write a .csv, .tsv or .xlsx file"
+        )
+        corpus_options.add_options(command)
 
 
 def _measures(names: list[str], alphas: list[float]) -> list[Measure]:
@@ -86,38 +75,34 @@ def _measures(names: list[str], alphas: list[float]) -> list[Measure]:
     return [at(m, alpha) or m for m in measures for alpha in alphas] if alphas else measures
 
 
-def _source(args: Namespace) -> Path | list[Path]:
-    return args.path if len(args.path) > 1 else args.path[0]
+def _check_outputs(args: Namespace) -> None:
+    """Refuse a bad path before the work, and not after it."""
+    plot = getattr(args, "plot", None)
+    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise ValueError(f"--plot {plot} must end in .png, .svg or .pdf.")
+    for option, path in (("--out", args.out), ("--plot", plot)):
+        if path and corpus_options.is_input(check_output(path), args):
+            raise ValueError(f"{option} {path} would overwrite an input. Choose another name.")
+    if args.out:
+        check_table_path(args.out)
 
 
-def _is_input(file: Path, args: Namespace) -> bool:
-    inputs = {path.resolve() for path in (*args.path, args.metadata) if path}
-    is_text = file.is_file() and file.suffix.lower() in TEXT_SUFFIXES
-    return file in inputs or (is_text and not inputs.isdisjoint(file.parents))
+def _check_size(texts: int, args: Namespace) -> None:
+    check_matrix_size(texts, texts)
+    if args.out:
+        check_table_path(args.out, texts)
 
 
 def _read(args: Namespace, measures: list[Measure]) -> td.Corpus:
-    if args.out and _is_input(args.out.resolve(), args):
-        raise ValueError(f"--out {args.out} would overwrite an input. Choose another name.")
-    return td.read_corpus(
-        _source(args),
-        args.metadata,
-        tokenizer=args.tokenizer,
-        embed=any(measure.reads == "vectors" for measure in measures) and (args.model or True),
-        encoding=args.encoding,
-        text_column=args.text_column,
-        id_column=args.id_column,
-    )
+    return corpus_options.read(args, any(measure.reads == "vectors" for measure in measures))
 
 
 def _compare(args: Namespace) -> None:
-    if args.plot and args.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise ValueError(f"--plot {args.plot} must end in .png, .svg or .pdf.")
     measures = _measures([args.measure], [] if args.alpha is None else [args.alpha])
-    # Reading can take minutes, so count the files first. It will name the skipped ones itself.
-    with warnings.catch_warnings(action="ignore"), find_texts(_source(args)) as files:
-        check_matrix_size(len(files), len(files))
+    _check_outputs(args)
+    _check_size(corpus_options.least_texts(args), args)  # reading can take minutes
     corpus = _read(args, measures)
+    _check_size(len(corpus), args)
     if args.by:
         find_column(corpus.metadata.columns, args.by)
     table = td.pairwise(corpus, measures[0])
@@ -148,6 +133,7 @@ def _plot(args: Namespace, table: pd.DataFrame, corpus: td.Corpus) -> None:
 def _evaluate(args: Namespace) -> None:
     names = args.measure or (["jsd"] if args.alpha else [])
     measures = _measures(names, args.alpha or [])
+    _check_outputs(args)
     corpus = _read(args, measures)
     table = td.evaluate(corpus, args.by, measures or None, args.seed, unit=args.unit)
     if args.out:

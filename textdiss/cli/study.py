@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from textdiss.cli.corpus_options import user_path
 from textdiss.datasets import shipped
 from textdiss.datasets.books import Books
-from textdiss.io.files import listing
-from textdiss.io.storage import atomic
+from textdiss.io.messages import listing
+from textdiss.io.output import atomic, check_folder, check_output
 from textdiss.replication.prepare import second_paper, sources
 from textdiss.replication.prepare.gutenberg import MIRROR, prepare_gutenberg
 from textdiss.replication.prepare.measures import prepare_measures
@@ -23,7 +24,7 @@ def add_commands(commands: Any) -> None:
     """Describe the two commands."""
     about = "Recompute the results of Shade & Altmann (2023), beside the published ones."
     command = commands.add_parser("replicate", help=about, description=about)
-    command.add_argument("--out", type=Path, metavar="DIR", help="write DIR/scores.csv")
+    command.add_argument("--out", type=user_path, metavar="DIR", help="write DIR/scores.csv")
     command.add_argument("--corpus", help="gutenberg (the default), spgc, or a prepared folder")
     command.add_argument(
         "--pairs", choices=["drawn", "published"], default="drawn",
@@ -43,7 +44,7 @@ def _add_sources(choices: Any) -> None:
     def source(name: str, about: str, run: Any) -> ArgumentParser:
         command = choices.add_parser(name, help=about, description=about)
         command.add_argument(
-            "--out", type=Path, metavar="DIR", help="default: a folder in the cache"
+            "--out", type=user_path, metavar="DIR", help="default: a folder in the cache"
         )
         command.set_defaults(run=_prepare, prepare=run)
         return command
@@ -53,15 +54,20 @@ def _add_sources(choices: Any) -> None:
     add(
         "paths",
         nargs="*",
-        type=Path,
+        type=user_path,
         metavar="PATH",
         help="folders or archives; default: the mirror",
     )
-    add("--metadata", type=Path, metavar="FILE", help="with SPGC's columns; default: the sample's")
+    add(
+        "--metadata",
+        type=user_path,
+        metavar="FILE",
+        help="with SPGC's columns; default: the sample's",
+    )
     add("--mirror", default=MIRROR, metavar="URL", help="default: %(default)s")
     spgc = source("spgc", "The first paper's whole corpus: 1.5 GB, or 7.9 GB to embed.", _spgc)
     add = spgc.add_argument
-    add("folder", nargs="?", type=Path, help="where the release's files are, or are to be put")
+    add("folder", nargs="?", type=user_path, help="where the release's files are, or are to be put")
     add("--release", default=RELEASE, metavar="URL", help="default: %(default)s")
     add("--no-checksums", action="store_true", help="accept files that differ from the release")
     for command in (gutenberg, spgc):
@@ -97,9 +103,9 @@ def _add_sources(choices: Any) -> None:
 
 
 def _replicate(args: Namespace) -> None:
-    books = shipped.books(args.corpus)
     if args.out:
-        args.out.mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
+        check_output(args.out / "scores.csv")
+    books = shipped.books(args.corpus)
     if args.pairs == "published":
         pairs = published_pairs(books.corpus)
         controlled = published_pairs(books.corpus, controlled=True)
@@ -116,7 +122,7 @@ def _replicate(args: Namespace) -> None:
 
 
 def _prepare(args: Namespace) -> None:
-    args.out = args.out or shipped.prepared_folder(args.source)
+    args.out = check_folder(args.out or shipped.prepared_folder(args.source))
     args.prepare(args)
     print(f"Prepared {args.source} in {args.out}")
 

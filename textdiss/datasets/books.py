@@ -11,7 +11,7 @@ from scipy import sparse
 
 from textdiss.corpus import Corpus
 from textdiss.io import storage
-from textdiss.text.embeddings import Embedder
+from textdiss.text.embeddings import stored_embedder
 
 COUNTED_LENGTHS = (100, 300, 1000, 2500, 10_000)  # the passages that have counts as well as vectors
 
@@ -37,7 +37,7 @@ class Books:
             raise ValueError(
                 f"The vectors in {self.folder} are of other books. Prepare them again."
             )
-        return replace(corpus, vectors=arrays["vector"], embed=Embedder(**header["embed"]))
+        return replace(corpus, vectors=arrays["vector"], embed=stored_embedder(header["embed"]))
 
     @cached_property
     def record(self) -> dict[str, Any]:
@@ -59,7 +59,7 @@ class Books:
     def _versions(self, part: str) -> dict[str, Corpus]:
         """Return some of the books once for each column of vectors in a part."""
         arrays, header = self.arrays(part)
-        some = replace(self.corpus.select(arrays.pop("id")), embed=Embedder(**header["embed"]))
+        some = replace(self.corpus.select(arrays.pop("id")), embed=stored_embedder(header["embed"]))
         return {key: replace(some, vectors=vectors) for key, vectors in arrays.items()}
 
     def budgets(self) -> dict[str, Corpus]:

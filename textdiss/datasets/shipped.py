@@ -7,7 +7,8 @@ import pandas as pd
 
 from textdiss.corpus import Corpus
 from textdiss.datasets.books import Books
-from textdiss.io.storage import PathLike, cache_folder, read_arrays
+from textdiss.io.output import PathLike
+from textdiss.io.storage import cache_folder, read_arrays
 from textdiss.locations import DATA
 
 

@@ -1,1 +1,1 @@
-"""Files and tables in, Parquet and spreadsheets out, and the cache of slow results."""
+"""Files, documents and tables in, Parquet and spreadsheets out, and the cache of slow results."""

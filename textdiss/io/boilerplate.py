@@ -1,6 +1,7 @@
 """Remove Project Gutenberg's header and footer from a book."""
 
 import re
+from itertools import pairwise
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 # A long title wraps the start marker on to a second or third line.
@@ -31,7 +32,7 @@ def strip_boilerplate(text: str) -> str:
     r"""Return the book between Project Gutenberg's markers.
 
     The volunteers' credits that follow the header go too. A text with no marker is
-    returned whole.
+    returned whole. Of several books in one file, all are returned, one after another.
 
     Examples
     --------
@@ -45,6 +46,17 @@ def strip_boilerplate(text: str) -> str:
         return text
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)
+    cuts = [0]  # a file is cut before each start marker that follows an end marker
+    previous = 0
+    for start in _START.finditer(text):
+        if previous and _END.search(text, previous, start.start()):
+            cuts.append(start.start())
+        previous = start.end()
+    books = (text[a:b] for a, b in pairwise([*cuts, len(text)]))
+    return "\n\n".join(map(_one_book, books))
+
+
+def _one_book(text: str) -> str:
     start = _START.search(text)
     if start is None and (start := _SMALL_PRINT_END.search(text)):
         opening = _SMALL_PRINT_START.search(text, 0, start.start())

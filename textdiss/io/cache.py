@@ -101,7 +101,7 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
             return function(*args, **kwargs)
 
         home = build_folder() or storage.cache_folder()
-        memory = Memory(home / f"results-v{storage.FORMAT_VERSION}", verbose=0)
+        memory = Memory(home / f"results-v{storage.CACHE_VERSION}", verbose=0)
 
         def compute() -> Result:
             memory.reduce_size(bytes_limit=_MOST_BYTES)

@@ -6,29 +6,51 @@ from typing import TextIO
 
 import pandas as pd
 
-from textdiss.io.storage import atomic
+from textdiss.io.output import PathLike, atomic, check_output, is_stream
+
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", "")
+_MOST_EXCEL_COLUMNS = 16_384
 
 
 def _no_formula(label: str) -> str:
     return f"'{label}" if label.lstrip().startswith(("=", "+", "-", "@")) else label
 
 
-def write_csv(table: pd.DataFrame, file: TextIO) -> None:
+def write_csv(table: pd.DataFrame, file: TextIO, separator: str = ",") -> None:
     """Write a labelled table of numbers. A label that looks like a formula gets an apostrophe."""
-    writer = csv.writer(file, lineterminator="\n")
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
     writer.writerow([table.index.name or "id", *map(_no_formula, table.columns)])
     for label, row in zip(table.index, table.to_numpy(), strict=True):
         writer.writerow([_no_formula(label), *row.tolist()])
 
 
-def save_table(table: pd.DataFrame, path: Path) -> None:
-    """Save such a table as CSV or as xlsx, in which every label is a text cell as typed."""
+def check_table_path(path: PathLike, columns: int = 0) -> None:
+    """Refuse a path to which a table with so many columns of numbers cannot be saved."""
+    suffix = Path(path).suffix.lower()
+    if not is_stream(check_output(path)) and suffix not in _SUFFIXES:
+        raise ValueError(f"Cannot write a table as {suffix}: end {path} in .csv, .tsv or .xlsx.")
+    if suffix == ".xlsx" and columns >= _MOST_EXCEL_COLUMNS:
+        raise ValueError(
+            f"Cannot write {path}: the table has {columns + 1:,} columns, and Excel's limit is "
+            f"{_MOST_EXCEL_COLUMNS:,}. Write a .csv file."
+        )
+
+
+def save_table(table: pd.DataFrame, path: PathLike) -> None:
+    """Save such a table as CSV, TSV or xlsx. In xlsx every label is a text cell, as typed."""
+    check_table_path(path, table.shape[1])
+    suffix = Path(path).suffix.lower()
     with atomic(path) as scratch:
-        if path.suffix.lower() != ".xlsx":
+        if suffix == ".xlsx":
+            _write_workbook(table, scratch)
+        else:
             with scratch.open("w", encoding="utf-8", newline="") as file:
-                return write_csv(table, file)
-        with pd.ExcelWriter(scratch, engine="openpyxl") as writer:
-            table.rename_axis(table.index.name or "id").to_excel(writer, sheet_name="textdiss")
-            sheet = writer.sheets["textdiss"]
-            for cell in (*sheet[1], *sheet["A"]):
-                cell.data_type = "s"
+                write_csv(table, file, "\t" if suffix == ".tsv" else ",")
+
+
+def _write_workbook(table: pd.DataFrame, path: Path) -> None:
+    with path.open("wb") as file, pd.ExcelWriter(file, engine="openpyxl") as writer:
+        table.rename_axis(table.index.name or "id").to_excel(writer, sheet_name="textdiss")
+        sheet = writer.sheets["textdiss"]
+        for cell in (*sheet[1], *sheet["A"]):
+            cell.data_type = "s"

@@ -130,7 +130,7 @@ def _object_parts(value: Any) -> Any:
 
 
 def _class_parts(cls: type) -> Any:
-    if _is_library(cls.__module__):
+    if is_library(cls.__module__):
         return cls.__module__, cls.__qualname__, _version(cls.__module__)
     members = {name: part for name, part in vars(cls).items() if name not in _CLASS_BOOKKEEPING}
     return cls.__name__, cls.__bases__, members
@@ -139,13 +139,13 @@ def _class_parts(cls: type) -> Any:
 def _function_parts(function: FunctionType) -> Any:
     enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
     home = function.__globals__.get("__name__", "__main__")
-    if _is_library(home):
+    if is_library(home):
         return home, function.__qualname__, _version(home), enclosed
 
     names: set[str] = set()
     global_names: set[str] = set()
     imported: set[str] = set()
-    for code in _with_nested(function.__code__):
+    for code in with_nested(function.__code__):
         names.update(code.co_names)
         for instruction in dis.get_instructions(code):
             if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
@@ -162,26 +162,26 @@ def _function_parts(function: FunctionType) -> Any:
     return function.__name__, function.__code__, defaults, enclosed, used, reached, vars(function)
 
 
-def _with_nested(code: CodeType) -> Iterator[CodeType]:
+def with_nested(code: CodeType) -> Iterator[CodeType]:
     """Yield some code, and the functions and comprehensions defined inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _with_nested(constant)
+            yield from with_nested(constant)
 
 
 def _members_used(module: Any, names: set[str], visited: set[str]) -> list[Any]:
     """If this is a module of the user's, return those of its members that the code names."""
     if not isinstance(module, ModuleType) or module.__name__ in visited:
         return []
-    if _is_library(module.__name__):
+    if is_library(module.__name__):
         return []
     members = [vars(module)[name] for name in sorted(names & vars(module).keys())]
     inner = [_members_used(member, names, visited | {module.__name__}) for member in members]
     return [members, inner]
 
 
-def _is_library(module_name: str) -> bool:
+def is_library(module_name: str) -> bool:
     """Whether a module is installed, and so can be known by its name and version.
 
     textdiss counts as one, since the cache looks at its source files.

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import sqlite3
-import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,8 +13,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-FORMAT_VERSION = 1
-PathLike = str | os.PathLike[str]
+from textdiss.io.output import PathLike, atomic
+
+# Version 2 added optional entries to a corpus's header, so version 1 needs no migration.
+FORMAT_VERSION = 2
+CACHE_VERSION = 1  # part of a cache's file name
 
 
 def fingerprint(*parts: str | bytes) -> str:
@@ -27,39 +29,25 @@ def fingerprint(*parts: str | bytes) -> str:
     return digest.hexdigest()
 
 
-@contextmanager
-def atomic(path: PathLike) -> Iterator[Path]:
-    """Yield a scratch path, which replaces ``path`` only if the block succeeds."""
-    path = Path(path)
-    scratch = path.with_name(f".{uuid.uuid4().hex[:8]}.{path.name}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield scratch
-        scratch.replace(path)
-    except OSError as error:
-        raise OSError(f"Cannot write {path}: {error.strerror or error}") from error
-    finally:
-        if scratch.exists():
-            scratch.unlink()
-
-
 def write_table(table: pa.Table, path: PathLike, header: Mapping[str, Any], **options: Any) -> None:
     """Write a Parquet table, with page checksums, the format version and a JSON header."""
     stamp = json.dumps({"format_version": FORMAT_VERSION, **header})
     table = table.replace_schema_metadata({**(table.schema.metadata or {}), b"textdiss": stamp})
     options = {"compression": "zstd", "compression_level": 15, **options}
-    with atomic(path) as scratch:
-        pq.write_table(table, scratch, write_page_checksum=True, **options)
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        pq.write_table(table, file, write_page_checksum=True, **options)
 
 
 def read_table(path: PathLike, kind: str) -> tuple[pa.Table, dict[str, Any]]:
     """Read what `write_table` wrote, or say why the file cannot be trusted."""
-    if not Path(path).is_file():
+    path = Path(path).expanduser()
+    if not path.is_file():
         raise FileNotFoundError(f"{path} does not exist.")
     try:
-        file = pq.ParquetFile(path, page_checksum_verification=True)
-        header = json.loads(file.schema_arrow.metadata[b"textdiss"])
-        version, table = header["format_version"], file.read()
+        with path.open("rb") as stream:  # Arrow cannot open a path that is not UTF-8
+            file = pq.ParquetFile(stream, page_checksum_verification=True)
+            header = json.loads(file.schema_arrow.metadata[b"textdiss"])
+            version, table = header["format_version"], file.read()
     except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
         raise ValueError(
             f"{path} is damaged or was not written by textdiss. Restore it or prepare it again."
@@ -108,14 +96,14 @@ def cache_folder() -> Path:
     """Return where downloads and unfinished work are kept: ``TEXTDISS_CACHE``, if set."""
     import pooch
 
-    return Path(os.environ.get("TEXTDISS_CACHE") or pooch.os_cache("textdiss"))
+    return Path(os.environ.get("TEXTDISS_CACHE") or pooch.os_cache("textdiss")).expanduser()
 
 
 class Cache:
     """Bytes by key, in SQLite, so that a killed process loses only the entry in hand."""
 
     def __init__(self, name: str) -> None:
-        self.path = cache_folder() / f"{name}-v{FORMAT_VERSION}.sqlite"
+        self.path = cache_folder() / f"{name}-v{CACHE_VERSION}.sqlite"
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._connect() as connection:
             connection.execute("CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value)")

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from textdiss.corpus import Corpus, stack
-from textdiss.io.files import listing
+from textdiss.corpus import Corpus
+from textdiss.io.messages import listing
 from textdiss.measures.base import Measure, cosine_block
 from textdiss.measures.engine import matrix
 from textdiss.measures.profiles import centred
+from textdiss.measures.stacking import stack
 
 LEAST_ANCHORS = 5
 

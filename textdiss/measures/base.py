@@ -8,9 +8,10 @@ from scipy import sparse
 
 from textdiss import limits
 from textdiss.corpus import Corpus
-from textdiss.io.files import listing
+from textdiss.io.messages import listing
 
 _CELLS_AT_ONCE = 2**20
+_PARTS = 10**9  # the compiled loops take whole numbers, so a share is counted in billionths
 
 
 class Measure:
@@ -56,6 +57,11 @@ class Measure:
         reference = getattr(self, "reference", None)
         return reference.tokenizer if reference else None
 
+    @property
+    def has_own_words(self) -> bool:
+        """Whether it looks only at the words of its reference, whatever others a text has."""
+        return getattr(self, "reference", None) is not None
+
     def seen(self, corpus: Corpus) -> int:
         """Return how many of a corpus's texts this measure was fitted to."""
         return 0
@@ -72,6 +78,8 @@ class Measure:
         """Return whatever `pairs` needs: by default, the counts."""
         if empty := [corpus.ids[row] for row in np.flatnonzero(corpus.counts.getnnz(1) == 0)]:
             raise ValueError(f"{self.name} is undefined for {listing(empty)}: no feature occurs.")
+        if corpus.relative:
+            return (corpus.counts * _PARTS).ceil().astype(np.int32)
         return corpus.counts
 
     def pairs(self, data: Any, i: np.ndarray, j: np.ndarray) -> np.ndarray:
@@ -113,7 +121,7 @@ class DenseMeasure(Measure):
         raise NotImplementedError
 
     def pairs(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        step = max(1, _CELLS_AT_ONCE // data.shape[1])
+        step = max(1, min(_CELLS_AT_ONCE, limits.MAX_DENSE_CELLS) // data.shape[1])
         parts = [slice(start, start + step) for start in range(0, len(i), step)]
         return np.concatenate([self.between(data[i[part]], data[j[part]]) for part in parts])
 
@@ -158,7 +166,7 @@ def pair_columns(corpus: Corpus, i: int, j: int) -> tuple[np.ndarray, np.ndarray
     """Return the columns of the words in either text, and the two texts' counts of them."""
     pair = corpus.counts[[i, j]]
     columns = np.unique(pair.indices)
-    x, y = pair[:, columns].toarray().astype(np.int64)
+    x, y = pair[:, columns].toarray().astype(float if corpus.relative else np.int64)
     return columns, x, y
 
 

@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from textdiss.corpus import Corpus, check_comparable
+from textdiss import limits
+from textdiss.corpus import Corpus
 from textdiss.measures.base import CosineMeasure, DenseMeasure, Measure, dense, unit_rows
+from textdiss.measures.stacking import check_comparable
 from textdiss.text.counting import columns_for
+
+_ROUNDING = 1e-10  # a spread this small beside its mean is only the error in that mean
 
 
 def commonest(corpus: Corpus, most: int) -> list[str]:
@@ -19,10 +25,42 @@ def commonest(corpus: Corpus, most: int) -> list[str]:
     return [word for _, word in sorted((-rates[k], corpus.vocabulary[k]) for k in used)[:most]]
 
 
-def frequencies(corpus: Corpus, words: list[str]) -> np.ndarray:
+def frequencies(corpus: Corpus, words: list[str]) -> sparse.csr_matrix:
     """Return each text's relative frequency of each word."""
-    counts = dense(columns_for(corpus.counts, corpus.vocabulary, words), "Lower words=")
-    return counts / corpus.lengths[:, None]
+    counts = columns_for(corpus.counts, corpus.vocabulary, words)
+    shares = counts.data / np.repeat(corpus.lengths, np.diff(counts.indptr))
+    return sparse.csr_matrix((shares, counts.indices, counts.indptr), counts.shape, copy=True)
+
+
+def _means_and_spreads(rates: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
+    """Return each column's mean and standard deviation, without writing out its zeros."""
+    texts, words = rates.shape
+    means = np.bincount(rates.indices, rates.data, words) / texts
+    of_stored = np.bincount(rates.indices, (rates.data - means[rates.indices]) ** 2, words)
+    of_zeros = (texts - rates.getnnz(axis=0)) * means**2
+    return means, np.sqrt((of_stored + of_zeros) / (texts - 1))
+
+
+@dataclass(frozen=True)
+class _ZScores:
+    """A table of z-scores, whose rows are worked out when they are asked for."""
+
+    rates: sparse.csr_matrix
+    means: np.ndarray
+    spreads: np.ndarray
+    unit_length: bool
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rates.shape
+
+    def __getitem__(self, rows: Any) -> np.ndarray:
+        z = (dense(self.rates[rows], "Lower words=") - self.means) / self.spreads
+        return unit_rows(z) if self.unit_length else z
+
+    def whole_if_small(self) -> Any:
+        """Return the whole table, unless it is over the limit. Listed pairs never need it all."""
+        return self[:] if self.shape[0] * self.shape[1] <= limits.MAX_DENSE_CELLS else self
 
 
 @dataclass(frozen=True)
@@ -50,24 +88,20 @@ class _Delta(Measure):
                 f"{self.name} needs a corpus of {least} or more texts: pass reference=."
             )
         words = commonest(source, self.words)
-        known = frequencies(source, words)
-        varies = np.flatnonzero(np.ptp(known, axis=0))
+        means, spreads = _means_and_spreads(frequencies(source, words))
+        varies = np.flatnonzero(spreads > _ROUNDING * means)
         if not len(varies):
             raise ValueError(f"{self.name} needs texts that differ in their word frequencies.")
-        return (
-            [words[k] for k in varies],
-            known.mean(axis=0)[varies],
-            known.std(axis=0, ddof=1)[varies],
-        )
+        return [words[k] for k in varies], means[varies], spreads[varies]
 
     @cached_property
     def _of_reference(self) -> tuple[list[str], np.ndarray, np.ndarray] | None:
         return self._statistics(self.reference) if self.reference else None
 
-    def _z_scores(self, corpus: Corpus) -> tuple[list[str], np.ndarray]:
+    def _z_scores(self, corpus: Corpus, unit_length: bool) -> tuple[list[str], _ZScores]:
         check_comparable(corpus, self.reference or corpus)
         words, mean, spread = self._of_reference or self._statistics(corpus)
-        return words, (frequencies(corpus, words) - mean) / spread
+        return words, _ZScores(frequencies(corpus, words), mean, spread, unit_length)
 
 
 @dataclass(frozen=True)
@@ -97,7 +131,7 @@ class BurrowsDelta(_Delta, DenseMeasure):
         return self._label("burrows_delta")
 
     def represent(self, corpus: Corpus) -> np.ndarray:
-        return self._z_scores(corpus)[1]
+        return self._z_scores(corpus, unit_length=False)[1].whole_if_small()
 
     def between(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return np.abs(x - y).mean(axis=1)
@@ -106,8 +140,9 @@ class BurrowsDelta(_Delta, DenseMeasure):
         return cdist(data[i], data[j], "cityblock") / data.shape[1]
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
-        words, z = self._z_scores(corpus)
-        return pd.Series(np.abs(z[i] - z[j]) / len(words), words)
+        words, z = self._z_scores(corpus, unit_length=False)
+        x, y = z[[i, j]]
+        return pd.Series(np.abs(x - y) / len(words), words)
 
 
 @dataclass(frozen=True)
@@ -127,9 +162,9 @@ class CosineDelta(_Delta, CosineMeasure):
         return self._label("cosine_delta")
 
     def represent(self, corpus: Corpus) -> np.ndarray:
-        return unit_rows(self._z_scores(corpus)[1])
+        return self._z_scores(corpus, unit_length=True)[1].whole_if_small()
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
-        words, z = self._z_scores(corpus)
-        x, y = unit_rows(z[[i, j]])
+        words, z = self._z_scores(corpus, unit_length=True)
+        x, y = z[[i, j]]
         return pd.Series((x - y) ** 2 / (2 if x.any() and y.any() else 1), words)

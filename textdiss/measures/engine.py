@@ -6,9 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from textdiss import limits, parallel
-from textdiss.corpus import Corpus, check_comparable, stack
+from textdiss.corpus import Corpus
 from textdiss.measures.base import Measure
 from textdiss.measures.jsd import JSD, Sweep, check_orders
+from textdiss.measures.stacking import (
+    check_comparable,
+    check_same_vectors,
+    stack,
+    warn_of_dropped_words,
+)
 
 _BLOCK_ROWS = 64
 
@@ -48,7 +54,7 @@ def sweep_rows(
     normalised: bool = False,
 ) -> np.ndarray:
     """Like `on_rows` for the JSD, with an extra last axis for the orders."""
-    checked_counts = JSD().represent(corpus).counts
+    checked_counts = JSD(weighted=weighted).represent(corpus).counts
     sweep = Sweep(checked_counts, check_orders(alphas))
     i, j, places = _distinct(pairs)
     return sweep(i, j, weighted, normalised)[places]
@@ -68,10 +74,11 @@ def sides(corpus: Corpus, other: Corpus | None, measure: Measure) -> Sides:
     if other is None:
         return Sides(corpus, rows, rows)
     if measure.reads == "vectors":
-        if corpus.embed != other.embed:
-            raise ValueError("The corpora were embedded differently. Give both the same embed=.")
+        check_same_vectors(corpus, other)
     elif not measure.any_tokenizer:
         check_comparable(corpus, other)
+        if not measure.has_own_words and not corpus.selection:
+            warn_of_dropped_words(other, corpus)
     return Sides(stack(corpus, other), rows, len(corpus) + np.arange(len(other)))
 
 

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textdiss.corpus import Corpus
+from textdiss.corpus import Corpus, require_counts
 from textdiss.io import storage
-from textdiss.io.files import listing
+from textdiss.io.messages import listing, warn
+from textdiss.io.output import PathLike
 from textdiss.locations import DATA
 from textdiss.measures.base import DenseMeasure, dense, unit_rows
 from textdiss.text.counting import columns_for
+from textdiss.text.tokenizer_names import same_tokenizer
 
 FLOOR = 3e-5  # added to a frequency before its logarithm: one word in 33,000
 CENTRED_AT = np.array([30, 100, 300, 1000, 3000, 10_000, 50_000])  # lengths that have a mean
@@ -35,7 +37,11 @@ def frequencies(corpus: Corpus, words: list[str], tokenizer: str) -> np.ndarray:
                 if stem in column and stem != word:
                     merge[row, column[stem]] = 1
         counts += (corpus.counts[:, [k for k, _ in joined]] @ merge.tocsr()).toarray()
-    return counts / corpus.lengths[:, None]
+    lengths = corpus.lengths
+    if tokenizer == "paper" and corpus.tokenizer.startswith("punctuated"):
+        marks = [k for k, token in enumerate(corpus.vocabulary) if not any(map(str.isalpha, token))]
+        lengths = np.maximum(lengths - np.asarray(corpus.counts[:, marks].sum(axis=1)).ravel(), 1)
+    return counts / lengths[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +165,13 @@ class Fitted(DenseMeasure):
     def _features(self, corpus: Corpus) -> np.ndarray:
         if corpus.features != "words":
             raise ValueError(f"{self.name} reads words. Read the texts with features='words'.")
-        if not self.any_tokenizer and corpus.tokenizer != self.space.tokenizer:
+        require_counts(corpus, self.name)
+        if corpus.selection and not set(corpus.vocabulary).issuperset(self.space.words):
+            warn(
+                f"{self.name} has its own list of words, and will take those that keep() dropped "
+                "to be absent from the texts. Give it the corpus with all its words."
+            )
+        if not (self.any_tokenizer or same_tokenizer(corpus.tokenizer, self.space.tokenizer)):
             raise ValueError(
                 f"{self.name} was fitted to texts tokenised differently "
                 f"({self.space.tokenizer!r}, not {corpus.tokenizer!r}). Use the same tokenizer=."
@@ -206,7 +218,7 @@ class Fitted(DenseMeasure):
     def _narrow(self, axes: np.ndarray) -> np.ndarray:
         return axes.astype(np.float64 if self.numeric else np.float16)
 
-    def save(self, path: storage.PathLike) -> None:
+    def save(self, path: PathLike) -> None:
         """Write one Parquet file, with a format version, that `Fitted.load` reads."""
         space = self.space
         columns = {"word": space.words, "means": space.means.T, "spread": space.spread}
@@ -221,7 +233,7 @@ class Fitted(DenseMeasure):
         )  # fmt: skip
 
     @classmethod
-    def load(cls, path: storage.PathLike) -> "Fitted":
+    def load(cls, path: PathLike) -> "Fitted":
         """Read a measure that `Fitted.save` wrote."""
         arrays, header = storage.read_arrays(path, kind="measure")
         words, means = arrays["word"].tolist(), arrays["means"].T

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from textdiss.corpus import Corpus
 from textdiss.measures.base import Measure
+from textdiss.measures.compiling import compiled
 
 CountFunction = Callable[[np.ndarray, np.ndarray], float]
 _SLOW_CELLS = 2 * 10**8  # pairs times words: a second or so of work for a simple function
@@ -108,7 +108,7 @@ def _whole_row(counts: sparse.csr_matrix, row: int) -> np.ndarray:
     return whole
 
 
-@numba.njit(cache=True)
+@compiled()
 def _merged(
     x_words: np.ndarray, x_counts: np.ndarray, y_words: np.ndarray, y_counts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

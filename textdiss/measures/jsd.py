@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from textdiss.corpus import Corpus
+from textdiss.corpus import Corpus, require_counts
 from textdiss.measures import kernels
 from textdiss.measures.base import Measure, pair_counts
 
@@ -97,6 +97,8 @@ class JSD(Measure):
         return name
 
     def represent(self, corpus: Corpus) -> Sweep:
+        if self.weighted:
+            require_counts(corpus, self.name)
         return Sweep(super().represent(corpus), np.array([float(self.alpha)]))
 
     def pairs(self, data: Sweep, i: np.ndarray, j: np.ndarray) -> np.ndarray:

@@ -15,6 +15,8 @@ import numba
 import numpy as np
 from scipy import sparse
 
+from textdiss.measures.compiling import compiled
+
 Array = np.ndarray
 _SMALL = 32  # counts below this are tallied in a table that stays in the first-level cache
 NEAR_ONE = 0.01  # within this of alpha = 1, sums of powers cancel too much to be used
@@ -51,7 +53,7 @@ class _Workspace(NamedTuple):
     work: Array  # for `_sums`
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _workspace(texts: _Texts, i: Array, j: Array) -> _Workspace:
     starts = texts.starts
     most = 1 + np.max(starts[i + 1] - starts[i]) + np.max(starts[j + 1] - starts[j])
@@ -66,7 +68,7 @@ def _workspace(texts: _Texts, i: Array, j: Array) -> _Workspace:
     )
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _hold(words: Array, x: Array, scratch: Array, spectrum: Array, common: Array) -> None:
     """Spread a text over ``scratch``, and sort its words into ``spectrum`` and ``common``."""
     spectrum[:] = 0
@@ -80,7 +82,7 @@ def _hold(words: Array, x: Array, scratch: Array, spectrum: Array, common: Array
             n += 1
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _cells(
     spectrum: Array, common: Array, words: Array, y: Array, scratch: Array, table: Array, out: Array
 ) -> int:
@@ -120,7 +122,7 @@ def _cells(
     return n
 
 
-@numba.njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
+@compiled(nogil=True, fastmath={"reassoc", "contract"})
 def _sum_and_step(powers: Array, factors: Array) -> float:
     total = 0.0
     for k in range(len(powers)):
@@ -129,7 +131,7 @@ def _sum_and_step(powers: Array, factors: Array) -> float:
     return total
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _sums(p: Array, times: Array, alphas: Array, work: Array, out: Array) -> None:
     """Give each order's sum of p**alpha or, near alpha = 1, the entropy itself."""
     n = len(p)
@@ -155,7 +157,7 @@ def _sums(p: Array, times: Array, alphas: Array, work: Array, out: Array) -> Non
             out[a] = total
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _excess(u: float, alpha: float) -> float:
     """((1 + u)**alpha - 1 - alpha u)/(alpha - 1), which is never negative."""
     if u <= -1:
@@ -170,7 +172,7 @@ def _excess(u: float, alpha: float) -> float:
     return max(0.0, (1 + u) * (math.expm1(gap * log) / gap if gap else log) - u) if alpha else 0.0
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _term(p: float, q: float, a: float, alpha: float) -> float:
     """One word's share of the divergence with weights a and 1 - a, without cancellation."""
     if p == q:
@@ -183,7 +185,7 @@ def _term(p: float, q: float, a: float, alpha: float) -> float:
     return m**alpha * (a * _excess(u, alpha) + b * _excess(v, alpha))
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def divergence_terms(p: Array, q: Array, a: float, alpha: float) -> Array:
     """Return each word's share of the divergence between two arrays of frequencies."""
     out = np.empty(len(p))
@@ -192,7 +194,7 @@ def divergence_terms(p: Array, q: Array, a: float, alpha: float) -> Array:
     return out
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _tally(texts: _Texts, i: Array, j: Array, k: int, space: _Workspace) -> int:
     """Tally pair ``k`` into ``space.cells``, and return how many cells it fills.
 
@@ -212,7 +214,7 @@ def _tally(texts: _Texts, i: Array, j: Array, k: int, space: _Workspace) -> int:
     )
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _mixture_sums(
     space: _Workspace, n: int, per_x: float, per_y: float, alphas: Array, out: Array
 ) -> None:
@@ -223,7 +225,7 @@ def _mixture_sums(
     _sums(mixture[:n], cells[2, :n], alphas, space.work, out)
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _union_sizes(texts: _Texts, i: Array, j: Array, out: Array) -> None:
     space = _workspace(texts, i, j)
     for k in range(len(i)):
@@ -231,7 +233,7 @@ def _union_sizes(texts: _Texts, i: Array, j: Array, out: Array) -> None:
         out[k] = space.cells[2, :n].sum()
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _own_sums(texts: _Texts, rows: Array, lengths: Array, alphas: Array, out: Array) -> None:
     space = _workspace(texts, rows, rows)
     for k in range(len(rows)):
@@ -240,7 +242,7 @@ def _own_sums(texts: _Texts, rows: Array, lengths: Array, alphas: Array, out: Ar
         _mixture_sums(space, n, per_token, per_token, alphas, out[k])
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _divergences(
     texts: _Texts, i: Array, j: Array,
     weights: Array, lengths: Array, own: Array, alphas: Array, out: Array,

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textdiss.corpus import Corpus
+from textdiss.corpus import Corpus, require_counts
 from textdiss.measures.anchor_profiles import LEAST_ANCHORS, profile_distances
 from textdiss.measures.base import Measure
 from textdiss.measures.delta import BurrowsDelta, CosineDelta
@@ -98,6 +98,10 @@ class Rarefied(Measure):
     def expected_tokenizer(self) -> str | None:
         return self.inner.expected_tokenizer
 
+    @property
+    def has_own_words(self) -> bool:
+        return False  # every word takes part in the draw
+
     def seen(self, corpus: Corpus) -> int:
         return self.inner.seen(corpus)
 
@@ -108,6 +112,7 @@ class Rarefied(Measure):
         return replace(self, reference=corpus) if self.depends_on_corpus else self
 
     def represent(self, corpus: Corpus) -> Subsamples:
+        require_counts(corpus, self.name)
         super().represent(corpus)  # refuses a text that has nothing to draw from
         if self.length:
             check_long_enough(corpus, self.length)

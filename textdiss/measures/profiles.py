@@ -8,8 +8,9 @@ import numpy as np
 from scipy import stats
 from scipy.spatial.distance import cdist
 
-from textdiss.corpus import Corpus, check_comparable
+from textdiss.corpus import Corpus, require_counts
 from textdiss.measures.base import Measure, cosine_block, dense, unit_rows
+from textdiss.measures.stacking import check_comparable
 from textdiss.text import elastigrams
 from textdiss.text.counting import columns_for
 
@@ -74,6 +75,8 @@ DISTANCES: dict[str, tuple[Callable[[Array], Array], Callable[[Array, Array], Ar
 }
 # These count the words that neither text has, so they change with the corpus's vocabulary.
 _COUNT_ABSENT_WORDS = {"ri", "rr", "icor", "irho", "itet", "kuld"}
+# These give the same result when a text's counts are all multiplied by one number.
+_SCALE_FREE = {"bi", "ra", "ri", "rr", "icor", "icos", "irho", "itet"}
 
 
 @dataclass(frozen=True)
@@ -136,11 +139,19 @@ class Profile(Measure):
     def with_reference(self, corpus: Corpus) -> "Profile":
         return replace(self, reference=corpus) if self.depends_on_corpus else self
 
+    @property
+    def _needs_lengths(self) -> bool:
+        depends_on_scale = _SCALE_FREE.isdisjoint([self.transform, self.distance])
+        return (
+            depends_on_scale or self.shortlist or self.transform == "rx" or self.distance == "kuld"
+        )
+
     def _columns(self, source: Corpus) -> Array:
         """Return the columns of ``source`` that serve as features."""
         if self.shortlist:
             return elastigrams.shortlist(source.counts, source.vocabulary, source.lengths)
-        if source.features == "words":  # `select` leaves columns that no text uses
+        if not isinstance(source.features, elastigrams.Elastigrams):
+            # `select` leaves columns that no text uses
             return np.flatnonzero(source.counts.getnnz(0))
         return np.arange(len(source.vocabulary))
 
@@ -152,6 +163,9 @@ class Profile(Measure):
     def represent(self, corpus: Corpus) -> tuple[Array, Array]:
         source = self.reference or corpus
         check_comparable(corpus, source)
+        if self._needs_lengths:
+            require_counts(corpus, self.name)
+            require_counts(source, self.name)
         columns = self._reference_columns if self.reference else self._columns(corpus)
         if not len(columns):
             raise ValueError(f"No text is long enough to have one of {corpus.features}.")

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from textdiss.corpus import Corpus
-from textdiss.io.files import listing
+from textdiss.io.messages import listing
+from textdiss.measures.compiling import compiled
 from textdiss.measures.kernels import Array, in_threads
 
 _ROWS_PER_TASK = 64
@@ -21,7 +22,7 @@ def _bits_set(x: np.uint64) -> np.uint64:
     return (x * np.uint64(0x0101010101010101)) >> np.uint64(56)
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _with_replacement(
     indptr: Array, words: Array, counts: Array, rows: Array, draws: Array, rng: np.random.Generator
 ) -> tuple[Array, Array, Array]:

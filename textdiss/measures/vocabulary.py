@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textdiss.corpus import Corpus
+from textdiss.corpus import Corpus, require_counts
 from textdiss.measures.base import Measure, pair_counts
 from textdiss.measures.kernels import union_sizes
 
@@ -47,6 +47,7 @@ class Length(Measure):
     """:math:`|N_p - N_q| / (N_p + N_q)`: what can be told without reading a word."""
 
     def represent(self, corpus: Corpus) -> np.ndarray:
+        require_counts(corpus, self.name)
         return corpus.lengths
 
     def pairs(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:

@@ -4,13 +4,16 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from scipy.cluster import hierarchy
 
 from textdiss.analysis.arrange import average_linkage, classical_scaling
 from textdiss.corpus import Corpus
-from textdiss.plots.marks import column_of, group_styles, new_axes, plain
+from textdiss.plots.lettering import find_fonts, inches, short
+from textdiss.plots.marks import column_of, group_styles, legend_inches, new_axes
 
 _MOST_LABELS = 150
+_MOST_MAP_LABELS = 30
 
 
 def _square(distances: pd.DataFrame) -> np.ndarray:
@@ -27,16 +30,16 @@ def heatmap(distances: pd.DataFrame, ax: Axes | None = None) -> Axes:
     Past 150 texts the labels are left out.
     """
     order = hierarchy.leaves_list(average_linkage(_square(distances)))
-    side = float(np.clip(2.5 + 0.11 * len(order), 5, 19))
+    labels = short(distances.index[order]) if len(order) <= _MOST_LABELS else []
+    side = float(np.clip(2.5 + 0.11 * len(order), 5, 19)) + max(inches(labels, 7) - 1, 0)
     ax = new_axes(ax, side + 1, side)
     values = np.ma.masked_array(
         _square(distances)[np.ix_(order, order)], np.eye(len(order), dtype=bool)
     )
     plt.colorbar(ax.imshow(values, cmap="viridis"), ax=ax, label="dissimilarity", shrink=0.7)
-    labels = plain(distances.index[order]) if len(order) <= _MOST_LABELS else []
     ax.set_xticks(range(len(labels)), labels, rotation=90, fontsize=7)
     ax.set_yticks(range(len(labels)), labels, fontsize=7)
-    return ax
+    return find_fonts(ax)
 
 
 def dendrogram(
@@ -50,23 +53,38 @@ def dendrogram(
     ``by`` colours the leaves: a metadata column of ``corpus``, or a Series indexed by id.
     Past 150 texts the labels are left out.
     """
-    ax = new_axes(ax, 7, float(np.clip(1 + 0.15 * len(distances), 3, 24)))
-    leaves = hierarchy.dendrogram(
-        average_linkage(_square(distances)),
-        orientation="right",
-        no_labels=True,
-        ax=ax,
-        link_color_func=lambda _: "0.45",
-    )["leaves"]
-    styles = group_styles(ax, distances.index, column_of(corpus, by))
+    linkage = average_linkage(_square(distances))
+    leaves = hierarchy.leaves_list(linkage)
+    labels = short(distances.index[leaves]) if len(leaves) <= _MOST_LABELS else []
+    groups = column_of(corpus, by)
+    width = max(7, 4 + inches(labels, 8) + legend_inches(groups))
+    ax = new_axes(ax, width, float(np.clip(1 + 0.15 * len(leaves), 3, 24)))
     heights = 5 + 10 * np.arange(len(leaves))
-    for height, leaf in zip(heights, leaves, strict=True):
-        ax.plot(0, height, markersize=5, clip_on=False, zorder=3, **styles[leaf])
-    if len(leaves) <= _MOST_LABELS:
-        ax.set_yticks(heights, plain(distances.index[leaves]), fontsize=8)
+    ax.add_collection(
+        LineCollection(_branches(linkage, heights[np.argsort(leaves)]), colors="0.45")
+    )
+    ax.set(xlim=(0, 1.05 * linkage[:, 2].max() or 1), ylim=(0, 10 * len(leaves)))
+    styles = pd.DataFrame(group_styles(ax, distances.index[leaves], groups))
+    for (colour, marker), group in styles.groupby(["color", "marker"]):
+        ax.plot(
+            np.zeros(len(group)), heights[group.index], linestyle="", color=colour, marker=marker,
+            markersize=5, clip_on=False, zorder=3,
+        )  # fmt: skip
+    ax.set_yticks(heights[: len(labels)], labels, fontsize=8)
     ax.tick_params(axis="y", length=0, pad=6)
     ax.set_xlabel("mean dissimilarity between the branches")
-    return ax
+    return find_fonts(ax)
+
+
+def _branches(linkage: np.ndarray, leaf_heights: np.ndarray) -> list[np.ndarray]:
+    """Return the bracket that draws each join. SciPy's own recursion overflows on a long chain."""
+    nodes = [(0.0, height) for height in leaf_heights]
+    brackets = []
+    for first, second, distance, _ in linkage:
+        (x1, y1), (x2, y2) = nodes[int(first)], nodes[int(second)]
+        brackets.append(np.array([(x1, y1), (distance, y1), (distance, y2), (x2, y2)]))
+        nodes.append((distance, (y1 + y2) / 2))
+    return brackets
 
 
 def text_map(
@@ -80,9 +98,10 @@ def text_map(
     ``by`` is as for `dendrogram`. Up to 30 texts are labelled.
     """
     points = classical_scaling(_square(distances))
-    ax = scatter_groups(
-        pd.DataFrame(points, distances.index), column_of(corpus, by), new_axes(ax, 7, 4.8)
-    )
+    groups = column_of(corpus, by)
+    labels = short(distances.index) if len(points) <= _MOST_MAP_LABELS else []
+    width = max(7, 4.5 + legend_inches(groups), 2.2 * inches(labels, 7) + legend_inches(groups) + 1)
+    ax = scatter_groups(pd.DataFrame(points, distances.index), groups, new_axes(ax, width, 4.8))
     ax.set(xlabel="first principal coordinate", ylabel="second principal coordinate")
     return ax
 
@@ -93,8 +112,11 @@ def scatter_groups(points: pd.DataFrame, by: pd.Series | None, ax: Axes) -> Axes
     for (colour, marker), group in styles.groupby(["color", "marker"]):
         x, y = points.loc[group.index].to_numpy().T
         ax.scatter(x, y, s=28, c=colour, marker=marker, alpha=0.8)
-    if len(points) <= 30:
-        for label, (x, y) in zip(plain(points.index), points.to_numpy(), strict=True):
-            ax.annotate(label, (x, y), (3, 3), textcoords="offset points", fontsize=7)
+    if len(points) <= _MOST_MAP_LABELS:
+        middle = (points.iloc[:, 0].min() + points.iloc[:, 0].max()) / 2
+        for label, (x, y) in zip(short(points.index), points.to_numpy(), strict=True):
+            # A label runs towards the middle, so that it stays inside the axes.
+            offset, side = ((-3, 3), "right") if x > middle else ((3, 3), "left")
+            ax.annotate(label, (x, y), offset, textcoords="offset points", fontsize=7, ha=side)
     ax.set_aspect("equal", "datalim")
-    return ax
+    return find_fonts(ax)

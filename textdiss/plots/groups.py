@@ -11,7 +11,8 @@ from textdiss.analysis.auc import auc
 from textdiss.analysis.evaluate import alpha_scores, group_distances
 from textdiss.corpus import Corpus
 from textdiss.measures.names import MeasureLike, resolve
-from textdiss.plots.marks import COLOURS, new_axes, plain
+from textdiss.plots.lettering import find_fonts, plain
+from textdiss.plots.marks import COLOURS, new_axes
 
 
 def distributions(
@@ -35,7 +36,7 @@ def distributions(
         )
     ax.set(xlabel=plain([resolve(measure).name])[0], ylabel="density")
     ax.legend(frameon=False)
-    return ax
+    return find_fonts(ax)
 
 
 def roc(
@@ -54,7 +55,7 @@ def roc(
     ax.plot([0, 1], [0, 1], ":", color="0.5")
     ax.set(xlabel="different-group pairs accepted", ylabel="same-group pairs accepted")
     ax.legend(frameon=False, loc="lower right")
-    return ax
+    return find_fonts(ax)
 
 
 def alpha_curve(
@@ -75,4 +76,4 @@ def alpha_curve(
     )
     ax.set(xlabel="order α of the JSD", ylabel="AUC")
     ax.legend(frameon=False)
-    return ax
+    return find_fonts(ax)

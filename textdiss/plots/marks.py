@@ -1,6 +1,5 @@
-"""What the plots share: colours, markers for groups, and labels that stay text."""
+"""What the plots share: colours, and markers for groups."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -8,19 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from textdiss.analysis.labels import label_key
 from textdiss.corpus import Corpus
-from textdiss.io.sheets import find_column, fold
+from textdiss.io.cells import find_column, fold, label_key
+from textdiss.plots.lettering import inches, plain, short
 
 # Okabe and Ito's colours, which stay distinct in the common kinds of colour blindness.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 _MARKERS = "os^DvP*X"
 _MOST_GROUPS = len(COLOURS) * len(_MARKERS)
-
-
-def plain(labels: Iterable[object]) -> list[str]:
-    """Keep matplotlib from reading a dollar sign as the start of a formula."""
-    return [str(label).replace("$", r"\$") for label in labels]
 
 
 def new_axes(ax: Axes | None, width: float = 6.4, height: float = 4.4) -> Axes:
@@ -53,11 +47,24 @@ def group_styles(ax: Axes, ids: pd.Index, by: pd.Series | None) -> list[dict[str
     handles = [Line2D([], [], linestyle="", **style) for style in styles.values()]
     legend = ax.legend(
         handles, ["."] * len(handles), title=plain([by.name or ""])[0], loc="upper left",
-        bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small", ncols=1 + len(handles) // 21,
+        bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small",
+        ncols=_legend_columns(len(handles)),
     )  # fmt: skip
-    for text, name in zip(legend.get_texts(), plain(names[key] for key in styles), strict=True):
+    for text, name in zip(legend.get_texts(), short(names[key] for key in styles), strict=True):
         text.set_text(name)  # set afterwards, or a name that starts with _ would be dropped
     return [styles[label_key(cell)] for cell in cells]
+
+
+def legend_inches(by: pd.Series | None) -> float:
+    """Estimate the width of the legend that `group_styles` draws."""
+    if by is None:
+        return 0
+    names = set(short(by))
+    return (inches(names, 8) + 0.5) * _legend_columns(min(len(names), _MOST_GROUPS))
+
+
+def _legend_columns(groups: int) -> int:
+    return 1 + groups // 21
 
 
 def column_of(corpus: Corpus | None, by: str | pd.Series | None) -> pd.Series | None:

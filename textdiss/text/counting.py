@@ -7,26 +7,25 @@ from itertools import count, repeat
 import numpy as np
 from scipy import sparse
 
-from textdiss.io.files import RawText
 from textdiss.text.elastigrams import Elastigrams, most_ubiquitous
 from textdiss.text.tokens import Tokenizer, count_unicode_tokens, unicode_tokens
 
 MAX_COUNT = np.iinfo(np.int32).max
 
 
-def tokenize(tokenizer: Tokenizer, text: str | RawText) -> list[str]:
-    """Return the tokens of a string or a file."""
-    tokens = tokenizer(text if isinstance(text, str) else text.text())
+def tokenize(tokenizer: Tokenizer, text: str) -> list[str]:
+    """Return the tokens of a text."""
+    tokens = tokenizer(text)
     listed = None if tokens is None or isinstance(tokens, str) else list(tokens)
     if listed is None or not all(isinstance(token, str) for token in listed[:10]):
         raise TypeError("A tokenizer must return a list of strings.")
     return listed
 
 
-def count_words(tokenizer: Tokenizer, text: str | RawText) -> Mapping[str, int]:
-    """Return the word counts of a string or a file."""
+def count_words(tokenizer: Tokenizer, text: str) -> Mapping[str, int]:
+    """Return the word counts of a text."""
     if tokenizer is unicode_tokens:
-        return count_unicode_tokens(text if isinstance(text, str) else text.text())
+        return count_unicode_tokens(text)
     return Counter(tokenize(tokenizer, text))
 
 
@@ -41,16 +40,22 @@ def to_matrix(rows: Iterable[Mapping[str, int]]) -> tuple[sparse.csr_matrix, lis
     shape = (len(data) - 1, len(column))
     counts = sparse.csr_matrix((np.concatenate(data), np.concatenate(indices), indptr), shape)
     del indices, data
+    return by_frequency(counts, list(column))
+
+
+def by_frequency(
+    counts: sparse.csr_matrix, words: list[str]
+) -> tuple[sparse.csr_matrix, list[str]]:
+    """Put the columns in that order, in place, and drop any that is empty."""
     counts.eliminate_zeros()
-    words = list(column)
-    totals = np.asarray(counts.sum(axis=0, dtype=np.int64)).ravel()
+    totals = np.asarray(counts.sum(axis=0, dtype=np.result_type(counts.dtype, np.int64))).ravel()
     order = np.array(sorted(range(len(words)), key=words.__getitem__), dtype=np.intp)
     order = order[np.argsort(-totals[order], kind="stable")]
     counts.indices = np.argsort(order).astype(counts.indices.dtype)[counts.indices]
     counts.has_sorted_indices = False
     counts.sort_indices()
     used = np.count_nonzero(totals)
-    counts.resize(shape[0], used)
+    counts.resize(counts.shape[0], used)
     return counts, [words[k] for k in order[:used]]
 
 

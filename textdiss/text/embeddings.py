@@ -1,7 +1,7 @@
-"""Tokens to vectors: embed a text chunk by chunk, and average."""
+"""Texts to vectors: embed a text chunk by chunk, and average."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -9,15 +9,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import regex
 
 from textdiss import parallel
+from textdiss.io.output import PathLike
 from textdiss.io.storage import Cache, fingerprint
+from textdiss.text.tokens import UNSPACED
 
 PAPER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _JOB_CHUNKS = 64  # what a kill can lose for each worker: a few seconds
 # By precision. In float32, larger batches leave the processor's cache, and are slower.
 _CPU_BATCH_WORDS = {"float32": 512, "bfloat16": 3300}
 _GPU_BATCH = 64
+# In a script without spaces, four characters pass for a word.
+_WRITTEN_WORD = regex.compile(rf"(?:{UNSPACED}\p{{M}}*){{1,4}}|[\S--{UNSPACED}]+", regex.V1)
+_DOCUMENT_PROMPTS = ("document", "passage", "corpus")  # as the library's encode_document has them
 
 
 @dataclass(frozen=True)
@@ -36,32 +42,69 @@ class Embedder:
     precision
         ``"float32"``, or ``"bfloat16"``, which gives all but the same vectors. It is faster
         on a processor that has instructions for it, and slower on any other.
+    as_written
+        Whether the model reads the text itself, with its capitals, punctuation and spacing, or the
+        tokens joined by spaces, as in the first paper. By default only that paper's model reads
+        tokens.
+    prompt
+        What to put before each chunk, such as ``"query: "``, or ``""`` for none. By default, the
+        model's default prompt. If it has none, text as written gets its prompt for documents.
 
     Examples
     --------
     >>> Embedder(chunk_words=2, budget=2).chunks("a b c d e f g h".split())
     ['c d', 'g h']
+    >>> Embedder(chunk_words=2).chunks("Call me,  Ishmael.")
+    ['Call me,', 'Ishmael.']
     """
 
     model: str = PAPER_MODEL
     chunk_words: int = 206
     budget: int | None = None
     precision: str = field(default="float32", compare=False)
+    as_written: bool | None = field(default=None, compare=False)
+    prompt: str | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "model", str(self.model))
+        object.__setattr__(self, "model", os.path.expanduser(self.model))
+        if self.as_written is None:
+            object.__setattr__(self, "as_written", self.model != PAPER_MODEL)
         if self.chunk_words < 1 or (self.budget is not None and self.budget < 1):
             raise ValueError("chunk_words and budget must be at least 1.")
         if self.precision not in _CPU_BATCH_WORDS:
             raise ValueError(f"precision must be float32 or bfloat16, not {self.precision!r}.")
 
     def chunks(self, tokens: Sequence[str]) -> list[str]:
-        """Return the pieces of a text that are embedded."""
+        """Return the pieces that are embedded: of a list of tokens, or of a text as written."""
+        if not isinstance(tokens, str):
+            return [" ".join(tokens[part]) for part in self._parts(len(tokens))]
+        spans = [word.span() for word in _WRITTEN_WORD.finditer(tokens)]
+        chosen = (spans[part] for part in self._parts(len(spans)))
+        return [tokens[own[0][0] : own[-1][1]] for own in chosen]
+
+    def _parts(self, words: int) -> list[slice]:
         size = self.chunk_words
-        total = -(-len(tokens) // size)
+        total = -(-words // size)
         kept = min(total, self.budget or total)
         chosen = ((2 * k + 1) * total // (2 * kept) for k in range(kept))
-        return [" ".join(tokens[i * size : (i + 1) * size]) for i in chosen]
+        return [slice(i * size, (i + 1) * size) for i in chosen]
+
+
+Embed = bool | PathLike | Embedder | None
+
+
+def as_embedder(embed: Embed) -> Embedder | None:
+    """Return the `Embedder` that an ``embed=`` argument stands for."""
+    if embed is None or isinstance(embed, Embedder):
+        return embed
+    if isinstance(embed, bool):
+        return Embedder() if embed else None
+    return Embedder(str(embed))
+
+
+def stored_embedder(fields: Mapping[str, Any]) -> Embedder:
+    """Return the `Embedder` in a file's header. In format 1, every model read tokens."""
+    return Embedder(**{"as_written": False, **fields})
 
 
 def embed(
@@ -77,6 +120,8 @@ def embed(
     a killed run resumes. With ``jobs=-1`` every core runs its own copy of the model.
     """
     cache, identity = Cache("embeddings"), f"{_identity(embedder.model)}:{embedder.precision}"
+    if embedder.as_written or embedder.prompt is not None:  # either can change the prompt
+        identity += f":{embedder.as_written}:{embedder.prompt!r}"
     keys: list[list[str]] = []
 
     def missing() -> Iterator[dict[str, str]]:
@@ -136,7 +181,7 @@ def load_model(model: str, precision: str = "float32") -> Any:
     had_progress_bar = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
-        return SentenceTransformer(model).to(dtype)
+        encoder = SentenceTransformer(model).to(dtype)
     except (OSError, ValueError) as error:
         raise OSError(
             f"Cannot load the model {model!r}. Check its name and your connection to "
@@ -145,6 +190,10 @@ def load_model(model: str, precision: str = "float32") -> Any:
     finally:
         if had_progress_bar:
             logging.enable_progress_bar()
+    # A static model takes any length, but its bare tokeniser may have been saved with a limit.
+    if hasattr(encoder.tokenizer, "no_truncation"):
+        encoder.tokenizer.no_truncation()
+    return encoder
 
 
 @contextmanager
@@ -163,25 +212,41 @@ def _few_compiled_kernels(precision: str) -> Iterator[None]:
             os.environ.pop(name, None)
 
 
-def _fit(chunk: str, encoder: Any) -> list[str]:
-    """Halve a chunk until every piece is within the model's limit."""
-    length = len(encoder.tokenizer(chunk, verbose=False)["input_ids"])
-    if encoder.max_seq_length is None or length <= encoder.max_seq_length:
+def _prompt(embedder: Embedder, encoder: Any) -> str:
+    """Return what goes before each chunk."""
+    if embedder.prompt is not None:
+        return embedder.prompt
+    names = [encoder.default_prompt_name, *(_DOCUMENT_PROMPTS if embedder.as_written else ())]
+    return next(filter(None, map(encoder.prompts.get, names)), "")
+
+
+def _fit(chunk: str, prompt: str, encoder: Any) -> list[str]:
+    """Halve a chunk until every piece, after the prompt, is within the model's limit."""
+    has_limit = callable(encoder.tokenizer) and encoder.max_seq_length is not None
+    if not has_limit:  # a static model, or one of word vectors, has a bare tokeniser
         return [chunk]
+    if len(encoder.tokenizer(prompt + chunk, verbose=False)["input_ids"]) <= encoder.max_seq_length:
+        return [chunk]
+    if len(chunk) < 2:
+        raise ValueError(
+            f"The prompt leaves no room for text in the model's {encoder.max_seq_length} tokens."
+        )
     units, glue = (chunk.split(" "), " ") if " " in chunk else (list(chunk), "")
     half = len(units) // 2
-    return _fit(glue.join(units[:half]), encoder) + _fit(glue.join(units[half:]), encoder)
+    halves = glue.join(units[:half]), glue.join(units[half:])
+    return [piece for part in halves if part for piece in _fit(part, prompt, encoder)]
 
 
 def _embed_job(embedder: Embedder, job: dict[str, str]) -> dict[str, bytes]:
     encoder = load_model(embedder.model, embedder.precision)
-    pieces = [_fit(chunk, encoder) for chunk in job.values()]
+    prompt = _prompt(embedder, encoder)
+    pieces = [_fit(chunk, prompt, encoder) for chunk in job.values()]
     flat = [piece for chunk in pieces for piece in chunk]
-    longest = max(piece.count(" ") + 1 for piece in flat)
+    longest = max(len(_WRITTEN_WORD.findall(piece)) or 1 for piece in flat)
     on_cpu = max(1, _CPU_BATCH_WORDS[embedder.precision] // longest)
     batch = on_cpu if encoder.device.type == "cpu" else _GPU_BATCH
     with _few_compiled_kernels(embedder.precision):
-        vectors = encoder.encode(flat, batch_size=batch, show_progress_bar=False)
+        vectors = encoder.encode(flat, prompt=prompt, batch_size=batch, show_progress_bar=False)
     by_chunk = np.split(vectors, np.cumsum([len(chunk) for chunk in pieces])[:-1])
     return {
         key: np.average(rows, axis=0, weights=[len(p) for p in chunk]).astype(np.float32).tobytes()

@@ -11,26 +11,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from textdiss.io.storage import fingerprint
+from textdiss.text.spelling import folded, normalised, without_stand_ins
 
 Tokenizer = Callable[[str], Iterable[str]]
 
-_APOSTROPHES = dict.fromkeys(map(ord, "\u2018\u2019\u02bc"), "'")
-# Soft hyphen, joiners, direction marks and the byte order mark are not part of a spelling.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u200e\u200f\u2060\ufeff"))
-_FOLD = {**_APOSTROPHES, **_INVISIBLE}
 _TO_ASCII = [
     ("\u2018", "'"), ("\u2019", "'"), ("\u201c", '"'), ("\u201d", '"'),
     ("\u2014", "--"), ("\u2013", "-"),
 ]  # fmt: skip
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}--\p{{Katakana}}]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LETTER = rf"[[\p{{L}}\p{{M}}]--{UNSPACED}--\p{{Katakana}}]"
+# An apostrophe, the gershayim of a Hebrew acronym, and Catalan's raised dot.
+_JOINER = r"(?:'|\u05f4|(?<=l)·(?=l))"
 _WORD = regex.compile(
-    rf"[{_UNSPACED}&&[\p{{L}}\p{{Nl}}]]\p{{M}}*|\p{{Katakana}}[\p{{Katakana}}\u30fc]*"
-    rf"|\d*(?=\p{{L}}){_LETTER}[{_LETTER}\d]*(?:'{_LETTER}+)*",
+    rf"[{UNSPACED}&&[\p{{L}}\p{{Nl}}]]\p{{M}}*|\p{{Katakana}}[\p{{Katakana}}\u30fc]*"
+    rf"|\d*(?=\p{{L}}){_LETTER}[{_LETTER}\d]*(?:{_JOINER}{_LETTER}+)*",
     regex.V1,
 )
+# A point or a comma inside a number goes with the number, and underscores are mostly markup.
+_WORD_OR_MARK = regex.compile(rf"{_WORD.pattern}|\.\.\.+|(?!(?<=\d)[.,]\d)[\p{{P}}--_]", regex.V1)
+_PLAIN_MARKS = str.maketrans("“”„‟‚\u2010\u2015\u2013", '""""\'-——')
+_DASH = re.compile(r"--+")
+_UNELIDED = {"aujourd'hui", "presqu'île", "prud'homme", "quelqu'un", "quelqu'une"}
 _FULL_STOP = re.compile(r"""\.(?<=[^.]\.)([\])}>"']*)\s*$""")
 # Lower-cases ASCII letters, and turns every ASCII character that no word holds into a space.
 _ASCII = bytes(
@@ -39,19 +42,15 @@ _ASCII = bytes(
 _ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}]")
 
 
-def _normalise(chunk: str) -> str:
-    return unicodedata.normalize("NFKC", chunk.translate(_FOLD)).lower()
-
-
 def _simplified(text: str) -> bytes:
-    return text.encode(errors="replace").translate(_ASCII)
+    return without_stand_ins(text).encode(errors="replace").translate(_ASCII)
 
 
 @lru_cache(maxsize=2**18)
 def _split_chunk(chunk: str) -> tuple[str, ...]:
     if chunk.isascii() and chunk.isalpha():
         return (chunk,)
-    return tuple(_WORD.findall(_normalise(chunk)))
+    return tuple(_WORD.findall(normalised(chunk)))
 
 
 def unicode_tokens(text: str) -> list[str]:
@@ -89,6 +88,56 @@ def count_unicode_tokens(text: str) -> dict[str, int]:
         for word in _split_chunk(chunk):
             counts[word] = counts.get(word, 0) + times
     return counts
+
+
+def plain_punctuation(text: str) -> str:
+    """Straighten quotes, and spell every dash alike."""
+    return _DASH.sub("—", text.translate(_PLAIN_MARKS))
+
+
+@lru_cache(maxsize=2**18)
+def _split_with_marks(chunk: str) -> tuple[str, ...]:
+    return tuple(_WORD_OR_MARK.findall(plain_punctuation(normalised(chunk))))
+
+
+def punctuated_tokens(text: str) -> list[str]:
+    """Split text into the words of `unicode_tokens` and the punctuation marks between them.
+
+    Examples
+    --------
+    >>> punctuated_tokens("“Don’t--wait…” 3.5")
+    ['"', "don't", '—', 'wait', '...', '"']
+    """
+    return list(chain.from_iterable(map(_split_with_marks, without_stand_ins(text).split())))
+
+
+def _with_elision(tokenizer: Tokenizer, text: str) -> list[str]:
+    """End a token at each apostrophe, as French and Italian need: l'homme is l' and homme."""
+    return list(chain.from_iterable(map(_split_elisions, tokenizer(text))))
+
+
+@lru_cache(maxsize=2**16)
+def _split_elisions(token: str) -> tuple[str, ...]:
+    head, apostrophe, rest = token.partition("'")
+    if not rest or token in _UNELIDED:
+        return (token,)
+    return (head + apostrophe, *_split_elisions(rest))
+
+
+def unicode_elided_tokens(text: str) -> list[str]:
+    """Do as `unicode_tokens` does, for French or Italian.
+
+    Examples
+    --------
+    >>> unicode_elided_tokens("L’homme d'aujourd'hui")
+    ["l'", 'homme', "d'", "aujourd'hui"]
+    """
+    return _with_elision(unicode_tokens, text)
+
+
+def punctuated_elided_tokens(text: str) -> list[str]:
+    """Do as `punctuated_tokens` does, for French or Italian."""
+    return _with_elision(punctuated_tokens, text)
 
 
 @cache
@@ -142,31 +191,14 @@ def segmented_tokens(text: str) -> list[str]:
     >>> segmented_tokens("常见 问题 ， 3 Points .")
     ['常见', '问题', '3', 'points']
     """
-    return [token for token in _normalise(text).split() if _ALPHANUMERIC.search(token)]
+    return [token for token in folded(text).split() if _ALPHANUMERIC.search(token)]
 
 
 TOKENIZERS: dict[str, Tokenizer] = {
     "unicode": unicode_tokens,
+    "punctuated": punctuated_tokens,
+    "unicode+elision": unicode_elided_tokens,
+    "punctuated+elision": punctuated_elided_tokens,
     "paper": paper_tokens,
     "segmented": segmented_tokens,
 }
-
-
-def resolve_tokenizer(tokenizer: str | Tokenizer) -> tuple[str, Tokenizer]:
-    """Return the name that a corpus records for a tokeniser, and its function."""
-    if isinstance(tokenizer, str):
-        if tokenizer not in TOKENIZERS:
-            raise ValueError(
-                f"Unknown tokenizer {tokenizer!r}: choose from {', '.join(TOKENIZERS)}, "
-                "or pass a function from a string to its tokens."
-            )
-        return tokenizer, TOKENIZERS[tokenizer]
-    for name, function in TOKENIZERS.items():
-        if function is tokenizer:
-            return name, function
-    name = getattr(tokenizer, "__qualname__", type(tokenizer).__qualname__)
-    if code := getattr(tokenizer, "__code__", None):
-        # Every lambda has the same name; its body tells it from the others.
-        constants = [c for c in code.co_consts if isinstance(c, str | int)]
-        name += "-" + fingerprint(code.co_code, repr((code.co_names, constants)))[:8]
-    return f"custom:{name}", tokenizer

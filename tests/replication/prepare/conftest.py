@@ -8,12 +8,13 @@ import pytest
 @pytest.fixture
 def server(monkeypatch):
     """Serve ``files`` on the loopback, cutting a download short as often as ``drops`` says."""
-    state = SimpleNamespace(files={}, drops={}, requests=[])
+    state = SimpleNamespace(files={}, drops={}, requests=[], agents=set())
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             name = self.path.partition("?")[0].rpartition("/")[2]
             state.requests.append(name)
+            state.agents.add(self.headers["User-Agent"])
             if name not in state.files:
                 return self.send_error(404)
             data, state.drops[name] = state.files[name], state.drops.get(name, 0) - 1

@@ -69,6 +69,7 @@ def test_books_come_from_an_archive_or_a_mirror(shelf, tmp_path, server, monkeyp
         path.name: path.read_bytes() for path in shelf.glob("pg*") if path.stem != "pg7"
     }
     gutenberg.prepare_gutenberg(tmp_path / "b", metadata=shelf / "metadata.csv", mirror=server.url)
+    assert server.agents == {f"textdiss/{td.__version__}"}
     record = Books(tmp_path / "b").record
     assert (record["books"], record["missing"]) == (23, ["PG7"])
 

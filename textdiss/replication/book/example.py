@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from textdiss.io.storage import atomic, cache_folder
+from textdiss.io.output import atomic
+from textdiss.io.storage import cache_folder
 
 
 def example_folder() -> tuple[Path, str]:

@@ -18,8 +18,10 @@ from matplotlib.lines import Line2D
 from textdiss.analysis.estimate import Estimate
 from textdiss.io.cache import build_folder
 from textdiss.io.markup import without_maths
-from textdiss.io.storage import atomic, fingerprint
-from textdiss.plots.marks import COLOURS, plain
+from textdiss.io.output import atomic
+from textdiss.io.storage import fingerprint
+from textdiss.plots.lettering import plain
+from textdiss.plots.marks import COLOURS
 from textdiss.replication.book.tables import as_markdown
 
 __all__ = [

@@ -15,7 +15,11 @@ import pandas as pd
 
 from textdiss.corpus import Corpus, from_matrix
 from textdiss.datasets.books import COUNTED_LENGTHS, Books
-from textdiss.io import sheets, storage
+from textdiss.io import storage
+from textdiss.io.cells import find_column, fold
+from textdiss.io.files import on_disk
+from textdiss.io.output import atomic
+from textdiss.io.tables import read_tables
 from textdiss.text import counting
 from textdiss.text.embeddings import Embedder, embed
 
@@ -27,9 +31,10 @@ TokensOf = Callable[[str], list[str]]
 
 def read_catalogue(path: Path) -> pd.DataFrame:
     """Read metadata that has the columns of the Standardized Project Gutenberg Corpus."""
-    table = sheets.read_with_column(path, "authoryearofbirth").rename(columns=sheets.fold)
+    sheets = read_tables(on_disk(path), "authoryearofbirth")
+    table = pd.concat([sheet.frame.rename(columns=fold) for sheet in sheets], ignore_index=True)
     for column in ("id", "title", "author", "authoryearofdeath", "subjects"):
-        sheets.find_column(table.columns, column, str(path))
+        find_column(table.columns, column, str(path))
 
     def literals(cell: str | None) -> list[str]:
         return sorted(ast.literal_eval(cell)) if cell else []
@@ -54,7 +59,7 @@ def write_record(path: Path, packages: Sequence[str] = (), **facts: Any) -> None
     """Say beside some measurements how they were made."""
     versions = {name: version(name) for name in ("textdiss", *packages)}
     record = {"format_version": storage.FORMAT_VERSION, **facts, "versions": versions}
-    with storage.atomic(path) as scratch:
+    with atomic(path) as scratch:
         scratch.write_text(json.dumps(record, indent=2) + "\n", "utf-8")
 
 
@@ -104,6 +109,7 @@ def save_vectors(
     corpus: Corpus, tokens_of: TokensOf, embedder: Embedder, out: Path, scheduler: str | None
 ) -> None:
     """Embed the books, nested passages of some, and a few whole ones to price the budget."""
+    embedder = replace(embedder, as_written=False)  # of these books there are only tokens
     whole = replace(embedder, budget=None)
     jobs = -1 if len(corpus) > 10 * (os.cpu_count() or 1) else 1
 

@@ -16,7 +16,10 @@ import pandas as pd
 from textdiss import parallel
 from textdiss.corpus import Corpus
 from textdiss.datasets.shipped import gutenberg
-from textdiss.io.files import RawText, listing, read_bytes, read_member
+from textdiss.io.archives import read_member
+from textdiss.io.documents import RawText
+from textdiss.io.files import on_disk
+from textdiss.io.messages import listing
 from textdiss.io.storage import Cache, cache_folder, fingerprint
 from textdiss.replication.prepare import books, sources
 from textdiss.text.embeddings import Embedder
@@ -42,7 +45,7 @@ def raw_books(paths: Iterable[Path]) -> Iterator[tuple[str, RawText]]:
             if path.is_dir():
                 yield from raw_books(sorted(p for p in path.iterdir() if p.name[0] != "."))
             elif book := _book_id(path.name):
-                yield book, RawText(str(path), read_bytes(path))
+                yield book, RawText(str(path), on_disk(path).read())
             elif path.suffix == ".zip":
                 with zipfile.ZipFile(path) as archive:
                     for name in archive.namelist():
@@ -70,7 +73,7 @@ def _from_mirror(ids: Iterable[str], mirror: str) -> Iterator[tuple[str, RawText
                     raise
                 continue  # withdrawn since; it is reported as missing
             time.sleep(_PAUSE)
-        yield book, RawText(url, read_bytes(path))
+        yield book, RawText(url, on_disk(path).read())
 
 
 def _tokenize(item: tuple[str, RawText]) -> tuple[str, bytes]:

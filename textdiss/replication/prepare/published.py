@@ -10,7 +10,7 @@ from scipy import stats
 
 from textdiss.analysis.scoring import score_pairs
 from textdiss.corpus import Corpus
-from textdiss.io.storage import atomic
+from textdiss.io.output import atomic
 from textdiss.measures.jsd import JSD
 from textdiss.replication.prepare.sources import fetch
 from textdiss.replication.shade_altmann.protocol import BEST_ORDER, TASKS, task_table

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 import pooch
@@ -117,7 +118,8 @@ def download(url: str, path: Path, checksum: str | None = None, progress: bool =
     """Download to ``path`` unless it is there. A failure leaves no file."""
     if path.exists():
         return verify(path, checksum) if checksum else path
-    downloader = pooch.HTTPDownloader(progressbar=progress, chunk_size=2**16, timeout=60)
+    headers = {"User-Agent": f"textdiss/{version('textdiss')}"}  # Zenodo asks who is calling
+    downloader = pooch.HTTPDownloader(progress, chunk_size=2**16, timeout=60, headers=headers)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _quiet_retries():

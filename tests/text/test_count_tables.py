@@ -1,0 +1,139 @@
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import textdiss as td
+from textdiss.measures.names import MEASURES
+from textdiss.measures.profiles import DISTANCES, TRANSFORMS
+
+FRAME = pd.DataFrame({"sea": [0, 2], "NA": [1, 0], "the": [3, 1000]}, ["007", "b"])
+
+
+def as_frame(corpus):
+    return pd.DataFrame(corpus.counts.toarray(), corpus.ids, corpus.vocabulary)
+
+
+def assert_is_the_frame(corpus):
+    assert as_frame(corpus).to_dict() == FRAME.to_dict() and not corpus.relative
+    assert corpus.vocabulary == ["the", "sea", "NA"] and corpus.lengths.tolist() == [4, 1002]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        FRAME,
+        FRAME.astype(float),
+        FRAME.astype("Int64"),
+        FRAME.astype(pd.SparseDtype(int, 0)),
+        FRAME.reset_index(names="doc_id"),
+    ],
+)
+def test_a_frame_is_texts_by_words(frame):
+    assert_is_the_frame(td.Corpus.from_counts(frame))
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.coo_array, np.array])
+@pytest.mark.parametrize("words", [FRAME.columns, {"the": 2, "sea": 0, "NA": 1}])
+def test_a_matrix_takes_a_vocabulary_and_is_left_as_it_was(kind, words):
+    matrix = kind(FRAME.to_numpy())
+    assert_is_the_frame(td.Corpus.from_counts(matrix, vocabulary=words, ids=FRAME.index))
+    assert np.array_equal(sparse.csr_matrix(matrix).toarray(), FRAME)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FRAME.to_csv(),
+        "Word counts\n\n" + FRAME.to_csv(sep=";", index_label="text"),
+        FRAME.to_csv(sep="\t", index_label=False),
+        FRAME.replace(0, np.nan).to_csv(),
+    ],
+)
+def test_so_is_a_file(save, content):
+    assert_is_the_frame(td.Corpus.from_counts(save("t.csv", content)))
+
+
+@pytest.mark.parametrize("cell", ['"1,000"', "1.000", "many"])
+def test_a_cell_that_could_be_misread_is_named(save, cell):
+    with pytest.raises(ValueError, match="t.csv has .* for 'b' in column 4"):
+        td.Corpus.from_counts(save("t.csv", FRAME.to_csv().replace("1000", cell)))
+
+
+@pytest.mark.parametrize(
+    ("counts", "options", "cause"),
+    [
+        (FRAME / 8, {}, "'NA' in '007' is 0.125.*relative=True"),
+        (FRAME.replace(0, np.nan), {}, "'sea' in '007' is nan"),
+        (FRAME.assign(author="Al"), {}, "'author' does not hold numbers"),
+        (FRAME.set_axis(["a", "b", "a"], axis=1), {}, "Duplicate words: 'a'"),
+        (FRAME.to_numpy(), {}, "needs vocabulary="),
+        (FRAME.to_numpy().T, {"vocabulary": FRAME.columns}, "Texts go in rows"),
+    ],
+)
+def test_bad_counts_are_named(counts, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        td.Corpus.from_counts(counts, **options)
+
+
+@pytest.fixture(scope="module")
+def counted(addresses):
+    return td.read_corpus(addresses.iloc[:12])
+
+
+@pytest.fixture(scope="module")
+def percentages(counted):
+    return 100 * as_frame(counted).div(counted.lengths, axis=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("table_with_frequencies.txt", {"sep": " ", "index_label": False}),
+        ("renamed.txt", {"sep": "\t", "index_label": False}),
+        ("table_with_frequencies.csv", {"sep": ";", "decimal": ",", "quoting": csv.QUOTE_MINIMAL}),
+    ],
+)
+def test_stylos_table_gives_the_delta_of_its_texts(counted, percentages, save, name, options):
+    table = percentages.iloc[:, :800].T.to_csv(**{"quoting": csv.QUOTE_NONNUMERIC, **options})
+    corpus = td.read_corpus(save(name, table), name_pattern="{year}-{}")
+    assert corpus.relative and corpus.metadata.columns.tolist() == ["year"]
+    delta = td.BurrowsDelta(100)
+    assert np.allclose(td.pairwise(corpus, delta), td.pairwise(counted, delta), atol=1e-10)
+    assert np.allclose(td.pairwise(counted, delta, other=corpus), td.pairwise(counted, delta))
+
+
+def test_a_measure_gives_its_value_on_the_counts_or_says_that_it_needs_them(counted, percentages):
+    corpus, refused = td.Corpus.from_counts(percentages, relative=True), set()
+    profiles = [f"{transform}+{distance}" for transform in TRANSFORMS for distance in DISTANCES]
+    for name in {*MEASURES, *profiles} - {"euclidean", "manhattan", "angular"}:
+        try:
+            found = td.pairwise(corpus, name)
+        except ValueError as error:
+            assert "needs counts" in str(error)
+            refused.add(name)
+        else:
+            # Rounding can part two counts that were tied, which moves their ranks a little.
+            assert np.allclose(found, td.pairwise(counted, name), rtol=1e-3), name
+    assert refused >= {"length", "weighted_jsd", "rarefied_jsd", "style", "city", "rx+icos"}
+    assert refused.isdisjoint({"jsd", "jaccard", "cosine_delta", "ra+city", "icos"})
+
+
+def test_so_do_the_other_calls(counted, percentages, tmp_path):
+    td.Corpus.from_counts(percentages, counted.metadata, relative=True).save(tmp_path / "c")
+    corpus, pair = td.Corpus.load(tmp_path / "c"), counted.ids[:2]
+    for measure in ("jsd", "jaccard", "cosine_delta"):
+        found, expected = (td.explain(c, *pair, measure).sort_index() for c in (corpus, counted))
+        pd.testing.assert_frame_equal(found, expected, atol=1e-6)
+    assert "length" not in td.evaluate(corpus, "president", pairs=50)["measure"].tolist()
+    for call in (
+        lambda: td.redraw(corpus, 10),
+        lambda: td.pair_test(corpus, *pair),
+        lambda: td.fit(corpus, "president"),
+        lambda: td.alpha_sweep(corpus, [pair], [1], weighted=True),
+        lambda: corpus.pool("president"),
+    ):
+        with pytest.raises(ValueError, match="needs counts"):
+            call()

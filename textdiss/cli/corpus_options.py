@@ -1,0 +1,120 @@
+"""The options that say which texts to read and how, for every command that takes texts."""
+
+import warnings
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import textdiss as td
+from textdiss.io.finding import find
+from textdiss.io.sources import Layout, open_texts
+from textdiss.reading import read_count_table
+from textdiss.text.embeddings import Embed
+from textdiss.text.measuring import Recipe
+from textdiss.text.selecting import check_choices, read_word_list
+from textdiss.text.tokens import TOKENIZERS
+
+
+def user_path(argument: str) -> Path:
+    """A shell leaves ``~`` alone in quotes, and in ``--out=~/x``."""
+    return Path(argument).expanduser()
+
+
+def add_options(command: ArgumentParser) -> None:
+    """Describe the options."""
+    command.add_argument(
+        "path", nargs="+", type=user_path, metavar="PATH",
+        help="a folder, an archive, a pattern such as 'novels/*.xml', a table or a file",
+    )  # fmt: skip
+    add = command.add_argument_group("reading").add_argument
+    add("--metadata", type=user_path, metavar="FILE", help="a table that names the texts")
+    add("--name-pattern", metavar="PATTERN", help="metadata from names, as in '{author}_{title}'")
+    add("--encoding", help="of files that are not in Unicode; default: guess, with a warning")
+    add("--text-column", default="text", metavar="NAME", help="of a table; default: text")
+    add("--id-column", metavar="NAME", help="of a table; default: id, file, doc_id or name")
+    add("--empty", choices=["error", "skip"], default="error", help="a text with no words")
+    add("--dehyphenate", action="store_true", help="join words that are split at a line's end")
+    add("--counts", action="store_true", help="PATH is a table of counts, texts by words")
+    add("--relative", action="store_true", help="PATH is such a table of relative frequencies")
+
+    add = command.add_argument_group("counting").add_argument
+    add("--tokenizer", choices=list(TOKENIZERS), default="unicode", help="default: unicode")
+    add("--characters", type=int, metavar="N", help="count character N-grams, not words")
+    add("--model", help="the model of the embedding measures; default: all-MiniLM-L6-v2")
+    add("--prompt", metavar="TEXT", help="for that model; default: the one that it declares")
+
+    add = command.add_argument_group("shaping, in this order").add_argument
+    add("--window", type=int, metavar="N", help="cut passages of N tokens")
+    add("--step", type=int, metavar="N", help="one every N tokens; default: end to end")
+    add("--pool", metavar="COLUMN", help="join the texts that share a value of this column")
+    add("--words", type=user_path, metavar="FILE", help="keep these words, one on each line")
+    add("--without", type=user_path, metavar="FILE", help="drop these words")
+    add("--in-share", type=float, metavar="S", help="keep words in this share of texts, as in 0.5")
+    add("--most-frequent", type=int, metavar="N", help="keep the N commonest words")
+
+
+def _source(args: Namespace) -> Path | list[Path]:
+    return args.path if len(args.path) > 1 else args.path[0]
+
+
+def _layout(args: Namespace) -> Layout:
+    return Layout.checked(
+        args.metadata, args.encoding, args.text_column, args.id_column, args.name_pattern
+    )
+
+
+def is_input(file: Path, args: Namespace) -> bool:
+    """Whether writing to a file would destroy a text, the metadata or a word list."""
+    if not file.is_file():
+        return False
+    named = [path for path in (*args.path, args.metadata, args.words, args.without) if path]
+    if any(path.exists() and path.samefile(file) for path in named):
+        return True
+    with warnings.catch_warnings(action="ignore"), find(args.path) as found:
+        paths = [Path(own.name) for own in found.texts + found.tables]
+    return any(path.exists() and path.samefile(file) for path in paths)
+
+
+def least_texts(args: Namespace) -> int:
+    """Return a number of texts that the corpus is known to reach, without counting any words."""
+    if args.counts or args.relative or args.pool or args.window or args.empty == "skip":
+        return 0
+    # Reading will name what is skipped.
+    with (
+        warnings.catch_warnings(action="ignore"),
+        open_texts(_source(args), _layout(args)) as texts,
+    ):
+        return len(texts.ids)
+
+
+def read(args: Namespace, needs_vectors: bool) -> td.Corpus:
+    """Read and shape the corpus."""
+    check_choices(args.most_frequent, args.in_share)
+    words, without = (path and read_word_list(path) for path in (args.words, args.without))
+    features = "words" if args.characters is None else td.Characters(args.characters)
+    embed: Embed = None
+    if needs_vectors:
+        embed = td.Embedder(args.model or td.Embedder.model, prompt=args.prompt)
+    if args.counts or args.relative:
+        if len(args.path) > 1:
+            raise ValueError("--counts and --relative take one table.")
+        recipe = Recipe.checked(args.tokenizer, features, embed, args.window, args.step)
+        corpus = read_count_table(args.path[0], _layout(args), recipe, args.relative)
+    else:
+        corpus = td.read_corpus(
+            _source(args),
+            args.metadata,
+            tokenizer=args.tokenizer,
+            features=features,
+            embed=embed,
+            encoding=args.encoding,
+            text_column=args.text_column,
+            id_column=args.id_column,
+            name_pattern=args.name_pattern,
+            window=args.window,
+            step=args.step,
+            empty=args.empty,
+            dehyphenate=args.dehyphenate,
+        )
+    if args.pool:
+        corpus = corpus.pool(args.pool)
+    return corpus.keep(args.most_frequent, args.in_share, words, without)

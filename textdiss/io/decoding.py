@@ -1,0 +1,77 @@
+"""Bytes to text."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import chardet
+
+from textdiss.io.messages import Unreadable, listing, warn
+
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")  # chardet's names for text with a byte-order mark
+# Each rare code page that is a candidate wins some short texts from the common ones.
+_CANDIDATES = (
+    *_MARKED, "ascii", "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be",
+    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258",
+    "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15", "koi8-r", "koi8-u", "cp866", "cp874",
+    "mac-roman", "mac-latin2", "mac-cyrillic", "gb18030", "big5", "cp932", "euc-jp", "cp949",
+)  # fmt: skip
+_SIGNATURES = {
+    b"%PDF-": "a PDF, not plain text. End its name in .pdf",
+    b"PK\x03\x04": "a Word file or another zipped format. Give its name the right ending",
+    b"\xd0\xcf\x11\xe0": "a Word or Excel 97 file, or a locked one. Save it as .docx or .xlsx",
+    b"{\\rtf": "an RTF file, not plain text. Save it as .docx or .txt",
+}
+
+
+class Decoded(NamedTuple):
+    """Some text, and its code page if that had to be guessed."""
+
+    text: str
+    guessed: str | None
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+    """Turn a file's bytes into text with plain line ends; errors mention ``name``.
+
+    ``encoding`` is for files that do not speak for themselves. One with a byte-order mark does,
+    and so does one in UTF-8, since text in a code page is all but never valid UTF-8.
+    """
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise Unreadable(f"{name} is {kind}.")
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_CANDIDATES,
+        prefer_superset=True, compat_names=False, no_match_encoding=None,
+    )["encoding"]  # fmt: skip
+    chosen = found if encoding is None or found in (*_MARKED, "utf-8") else encoding
+    if chosen is None:
+        raise Unreadable(
+            f"{name} does not look like text in any usual encoding. If it is text, name its "
+            "encoding with encoding= (--encoding)."
+        )
+    try:
+        text = data.decode(chosen)
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(f"Cannot read {name} as {chosen}: {error}") from error
+    is_guess = encoding is None and not chosen.startswith("utf") and not data.isascii()
+    return Decoded(_plain_line_ends(text).lstrip("\ufeff"), chosen if is_guess else None)
+
+
+def _plain_line_ends(text: str) -> str:
+    if "\r\r" in text:  # CR CR LF, left by converting a file twice, is one line end
+        text = re.sub(r"\r+\n?", lambda ends: "\n" if ends[0][-1] == "\n" else ends[0], text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def warn_of_guesses(code_pages: Mapping[str, str]) -> None:
+    """Say, in one warning, which code page was taken for which files."""
+    files: dict[str, list[str]] = {}
+    for name, code_page in code_pages.items():
+        files.setdefault(code_page, []).append(name)
+    if files:
+        taken = "; ".join(f"{code_page} for {listing(names)}" for code_page, names in files.items())
+        warn(
+            f"Not in Unicode, so the encoding was guessed: {taken}. If that is wrong, or to "
+            "confirm it, pass encoding= (--encoding)."
+        )

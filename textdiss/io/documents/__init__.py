@@ -1,0 +1,55 @@
+"""One file to one text, whatever its format."""
+
+import re
+from dataclasses import dataclass, replace
+
+from textdiss.io.boilerplate import strip_boilerplate
+from textdiss.io.decoding import decode
+from textdiss.io.documents import epub, pdf, tei, web_page, word
+from textdiss.io.documents.document import Document
+from textdiss.io.messages import Unreadable
+
+_BINARY_READERS = {".docx": word.read, ".epub": epub.read, ".pdf": pdf.read}
+_PROLOGUE = r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+"
+_STARTS_AS_HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+)?html[\s>]", re.IGNORECASE | re.DOTALL)
+_STARTS_AS_XML = re.compile(
+    rf"\s*<\?xml\s|{_PROLOGUE}<(?:!DOCTYPE\s+)?(?:TEI|teiCorpus)\b", re.DOTALL
+)
+_STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+
+
+@dataclass(frozen=True)
+class RawText:
+    """A file's bytes, to be read by whichever process counts its words.
+
+    If ``is_optional``, the corpus can do without it should it prove unreadable.
+    """
+
+    name: str
+    data: bytes
+    encoding: str | None = None
+    suffix: str = ".txt"
+    is_optional: bool = False
+
+    def read(self) -> Document:
+        """Return the running text, without markup and Project Gutenberg's boilerplate."""
+        reader = _BINARY_READERS.get(self.suffix)
+        document = reader(self.data, self.name) if reader else self._decoded()
+        return replace(document, text=strip_boilerplate(document.text))
+
+    def text(self) -> str:
+        """Return just the text of `read`."""
+        return self.read().text
+
+    def _decoded(self) -> Document:
+        """Markup is known by how it starts too, since it is often saved as .txt."""
+        text, guessed = decode(self.data, self.name, self.encoding)
+        if self.suffix in (".html", ".htm", ".xhtml") or _STARTS_AS_HTML.match(text):
+            document = Document(web_page.running_text(text))
+        elif self.suffix in (".xml", ".tei") or _STARTS_AS_XML.match(text):
+            document = tei.read(text, self.name)
+        elif _STARTS_AS_JSON.match(text):
+            raise Unreadable(f"{self.name} is JSON, not prose. End its name in .json.")
+        else:
+            document = Document(text)
+        return replace(document, guessed=guessed)

@@ -1,0 +1,188 @@
+"""Find the files that a source names: folders, archives, patterns and single files."""
+
+import glob
+import os
+import re
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from pathlib import Path, PurePath
+
+from textdiss.io import archives, sizes
+from textdiss.io.files import (
+    DOCUMENT_SUFFIXES,
+    TABLE_SUFFIXES,
+    TEXT_SUFFIXES,
+    File,
+    on_disk,
+    printable,
+)
+from textdiss.io.frequencies import has_stylo_name
+from textdiss.io.messages import listing, warn
+from textdiss.io.output import PathLike
+
+_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r"}
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+@dataclass
+class Found:
+    """The files of a source: those with one text each, and tables with a text in each row.
+
+    ``optional`` names the documents that lay beside plain text. The folder may be meant for the
+    plain text alone, so one of them that cannot be read is skipped, and stops nothing.
+    """
+
+    texts: list[File] = field(default_factory=list)
+    tables: list[File] = field(default_factory=list)
+    optional: set[str] = field(default_factory=set)
+
+
+@contextmanager
+def find(source: PathLike | Sequence[PathLike], skip: Path | None = None) -> Iterator[Found]:
+    """Yield the files of a source. ``skip`` is a file that is not one of them."""
+    is_list = not isinstance(source, str | os.PathLike)
+    given = [source] if isinstance(source, str | os.PathLike) else list(source)
+    found = Found()
+    with ExitStack() as stack:
+        for path in (Path(item).expanduser() for item in given):
+            if path.is_file() and not archives.is_archive(path):
+                file = on_disk(path, path if is_list else None)
+                if not (is_list and skip and path.samefile(skip)):
+                    (found.tables if file.suffix in TABLE_SUFFIXES else found.texts).append(file)
+                continue
+            files = _contents(path, skip, stack)
+            if is_list:
+                home = path if path.exists() else _fixed_part(path)
+                files = [replace(file, path=home / file.path) for file in files]
+            _choose(files, printable(path), found)
+        if not (found.texts or found.tables):
+            raise ValueError("The list of files is empty.")
+        for file in found.texts + found.tables:
+            sizes.check_file_size(file.name, file.size)
+        yield found
+
+
+def _contents(path: Path, skip: Path | None, stack: ExitStack) -> list[File]:
+    """Return the visible files of an archive or a folder, or those that match a pattern."""
+    if path.is_file():
+        return [file for file in archives.members(path, stack) if not _is_hidden(file.path)]
+    if path.is_dir():
+        home, paths = path, _walk(path)
+    elif _WILDCARD.search(str(path)):
+        home, paths = _fixed_part(path), _matches(path)
+    else:
+        raise FileNotFoundError(f"{printable(path)} does not exist.")
+    files = [on_disk(p, p.relative_to(home)) for p in paths]
+    return [f for f, p in zip(files, paths, strict=True) if not (skip and p.samefile(skip))]
+
+
+def _fixed_part(pattern: Path) -> Path:
+    return Path(*takewhile(lambda part: not _WILDCARD.search(part), pattern.parts))
+
+
+def _matches(pattern: Path) -> list[Path]:
+    home, paths = _fixed_part(pattern), []
+    for match in map(Path, glob.glob(str(pattern), recursive=True)):
+        if not _is_hidden(match.relative_to(home)):
+            paths += _walk(match) if match.is_dir() else [match]
+    if not paths:
+        raise FileNotFoundError(f"No file matches the pattern {printable(pattern)}.")
+    # A file may match twice: by itself and by its folder, or through a link to its folder.
+    by_depth = sorted(paths, key=lambda path: len(path.parts), reverse=True)
+    return list({path.parent.resolve() / path.name: path for path in by_depth}.values())
+
+
+def _is_hidden(path: PurePath) -> bool:
+    return any(
+        (part.startswith((".", "~$")) and part != "..") or part.lower() in _SYSTEM_FILES
+        for part in path.parts
+    )
+
+
+def _walk(root: Path) -> list[Path]:
+    """List the visible files under a folder. Links to folders are followed, each folder once."""
+    files, repeats = [], []
+    seen, waiting = set(root.resolve().parents), deque([root])
+    while waiting:
+        folder = waiting.popleft()
+        if folder.resolve() in seen:
+            repeats.append(folder)
+            continue
+        seen.add(folder.resolve())
+        for path in sorted(folder.iterdir()):
+            if _is_hidden(PurePath(path.name)):
+                continue
+            if not path.is_dir():
+                files.append(path)
+            elif path.is_symlink():
+                waiting.append(path)  # last, so that a folder is known by its real name
+            else:
+                waiting.appendleft(path)
+    if repeats:
+        warn(f"Skipped, as links to a folder that is read already, or above: {listing(repeats)}.")
+    return files
+
+
+def _is_plain(file: File) -> bool:
+    return file.suffix in TEXT_SUFFIXES and not file.is_compressed
+
+
+def _choose(files: list[File], where: str, found: Found) -> None:
+    """Add to ``found`` the texts among some files or, if there are none, the tables."""
+    files = sorted(files, key=lambda file: (_without_suffix(file).parts, file.path.name))
+    readable = TEXT_SUFFIXES | DOCUMENT_SUFFIXES
+    texts = [file for file in files if file.suffix in readable and not has_stylo_name(file)]
+    tables = [] if texts else [file for file in files if file.suffix in TABLE_SUFFIXES]
+    if not (texts or tables):
+        others = f" It has {listing([file.path for file in files])}." if files else ""
+        raise ValueError(
+            f"{where} holds no plain text files, TEI, HTML, docx, EPUB, PDF or tables.{others}"
+        )
+    chosen = {file.path for file in texts + tables}
+    if skipped := [file.path for file in files if file.path not in chosen]:
+        warn(
+            f"Skipped, as not plain text: {listing(skipped)}. A folder's texts are its files in "
+            "plain text, TEI, HTML, docx, EPUB and PDF."
+        )
+
+    plain = {_without_suffix(file) for file in texts if _is_plain(file)}
+    others_beside_plain = [file for file in texts if plain and not _is_plain(file)]
+    twins = {file.path for file in others_beside_plain if _without_suffix(file) in plain}
+    if twins:
+        warn(f"Skipped, as a plain text file has the same name: {listing(sorted(twins))}.")
+    found.texts += [file for file in texts if file.path not in twins]
+    found.tables += tables
+    found.optional.update(file.name for file in others_beside_plain)
+
+
+def _without_suffix(file: File) -> PurePath:
+    return file.bare_path.with_suffix("")
+
+
+def by_id(files: Sequence[File]) -> dict[str, File]:
+    """Call a file by its stem. Namesakes get their folders too and, if need be, their endings."""
+    stems = Counter(file.bare_path.stem for file in files)
+    paths = Counter(map(_without_suffix, files))
+    found: dict[str, File] = {}
+    misspelt = []
+    for file in files:
+        if stems[file.bare_path.stem] == 1:
+            name = file.bare_path.stem
+        elif paths[_without_suffix(file)] == 1:
+            name = _without_suffix(file).as_posix()
+        else:
+            name = file.path.as_posix()
+        text_id = printable(name)
+        if text_id in found:
+            raise ValueError(
+                f"{found[text_id].name} and {file.name} would both have the id {text_id!r}."
+            )
+        if text_id != name:
+            misspelt.append(text_id)
+        found[text_id] = file
+    if misspelt:
+        warn(f"A file name is not UTF-8, so its id spells out the odd bytes: {listing(misspelt)}.")
+    return found

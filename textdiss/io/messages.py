@@ -1,0 +1,33 @@
+"""What errors and warnings share."""
+
+import contextlib
+import inspect
+import os
+import warnings
+from collections.abc import Sequence
+
+from textdiss.locations import PACKAGE
+
+_OURS = (f"{PACKAGE}{os.sep}", contextlib.__file__)
+
+
+def listing(names: Sequence[object], most: int = 10) -> str:
+    """Name the first few of some things, for a message."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(repr(str(name)) for name in names[:most]) + more
+
+
+def warn(message: str) -> None:
+    """Warn at the line of the user's that called textdiss, however deep the cause lies."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(_OURS):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
+
+
+class Unreadable(ValueError):
+    """A file is damaged, or is not in a format that textdiss reads."""
+
+
+class Scanned(ValueError):
+    """A file holds pictures of its pages, and so no words."""

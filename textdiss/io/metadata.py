@@ -1,0 +1,177 @@
+"""Join a table of metadata to the texts that it names."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path, PurePath
+
+import pandas as pd
+
+from textdiss.io.cells import FILE_COLUMNS, ID_COLUMNS, fold
+from textdiss.io.delimited import Grid
+from textdiss.io.files import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, TEXT_SUFFIXES, on_disk
+from textdiss.io.messages import listing, warn
+from textdiss.io.records import read_records
+from textdiss.io.sheets import Sheet, read_sheets, table_under
+
+Matcher = Callable[[object], str | None]
+_FILE_ENDINGS = (TEXT_SUFFIXES | DOCUMENT_SUFFIXES) - {""}
+
+
+def match_metadata(
+    source: Path | pd.DataFrame, names: Mapping[str, Sequence[str]], encoding: str | None = None
+) -> pd.DataFrame:
+    """Return a row for each id in ``names``, which also lists the names of a text's file.
+
+    Rows that match no text, texts with no row and repeated rows get a warning; two different
+    rows for one text are an error.
+    """
+    match = _matcher(names)
+    where = "the metadata" if isinstance(source, pd.DataFrame) else str(source)
+    table = source if isinstance(source, pd.DataFrame) else _read(source, match, encoding)
+    has_id_index = not pd.api.types.is_integer_dtype(table.index) or bool(table.index.name)
+    table = table.reset_index(drop=isinstance(table.index, pd.RangeIndex), allow_duplicates=True)
+    keys = [table.iloc[:, k].astype(object).map(match) for k in range(table.shape[1])]
+    best = _key_column(table, keys, has_id_index, any(names.values()), where)
+
+    ids, cells = keys[best], table.iloc[:, best]
+    table = table.iloc[:, [k for k in range(len(keys)) if k != best]].set_axis(ids.tolist())
+    table = table[ids.notna().to_numpy()]
+    repeated = table.index[table.index.duplicated()].unique().tolist()
+    for text_id in repeated:
+        if len(table.loc[[text_id]].map(fold).drop_duplicates()) > 1:
+            raise ValueError(f"{where} has duplicate rows for {text_id!r} that differ. Keep one.")
+    for problem, which in (
+        ("Duplicate rows", repeated),
+        ("Rows that match no text", cells[ids.isna()].tolist()),
+        ("Texts with no row", [text_id for text_id in names if text_id not in table.index]),
+    ):
+        if which:
+            warn(f"{problem} in {where}: {listing(which, 20)}.")
+    return table[~table.index.duplicated()].reindex(list(names))
+
+
+def _matcher(names: Mapping[str, Sequence[str]]) -> Matcher:
+    """Return a function from a cell to the id that it names, if it names just one."""
+    owners: dict[str, set[str]] = {}
+    for text_id, aliases in names.items():
+        for alias in (text_id, f"{text_id}.txt", *aliases):
+            owners.setdefault(fold(alias), set()).add(text_id)
+
+    def match(cell: object) -> str | None:
+        if cell is None or str(cell) in names:
+            return None if cell is None else str(cell)
+        key = fold(cell).replace("\\", "/")
+        ids = owners.get(key) or owners.get(key.rpartition("/")[2], set())
+        return next(iter(ids)) if len(ids) == 1 else None
+
+    return match
+
+
+def _is_file_name(cell: object) -> bool:
+    return PurePath(fold(cell)).suffix in _FILE_ENDINGS
+
+
+def _key_column(
+    table: pd.DataFrame, keys: list[pd.Series], has_id_index: bool, are_files: bool, where: str
+) -> int:
+    """Choose the column that names the texts, given the id that each cell matches.
+
+    Serial numbers match files that are called 1, 2, 3 as well as the right column does, or better.
+    So what a column is called, or holds, counts for more than how many texts it matches.
+    """
+    matched = [key.nunique() for key in keys]
+    if not any(matched):
+        raise ValueError(f"No row of {where} names one of the texts. It needs their ids.")
+    headings = [fold(heading) for heading in table.columns]
+
+    def claim(k: int) -> int:
+        """Rank a column of file names over one of ids, and that over any other."""
+        if are_files and (headings[k] in FILE_COLUMNS or all(map(_is_file_name, cells(k)))):
+            return 3
+        if headings[k] in ("id", "doc_id") or (k == 0 and has_id_index):
+            return 2
+        return int(headings[k] in ID_COLUMNS)
+
+    def cells(k: int) -> pd.Series:
+        return table.iloc[:, k][keys[k].notna()]
+
+    def disagree(a: int, b: int) -> bool:
+        return bool((keys[a].notna() & keys[b].notna() & (keys[a] != keys[b])).any())
+
+    matching = [k for k in range(len(keys)) if matched[k]]
+    fullest = max(matching, key=lambda k: (matched[k], claim(k)))
+    rivals = [
+        k
+        for k in matching
+        if disagree(k, fullest) and (claim(k) == 3 or 2 * matched[k] >= matched[fullest])
+    ]
+    best = max([fullest, *rivals], key=claim)
+    if tied := [k for k in [fullest, *rivals] if claim(k) == claim(best) and disagree(k, best)]:
+        raise ValueError(
+            f"It is ambiguous which column of {where} names the texts: {table.columns[best]!r} and "
+            f"{table.columns[tied[0]]!r} both do, and disagree. Call the right one "
+            f"{'file' if are_files else 'id'!r}, and rename the other."
+        )
+    unused = [k for k, heading in enumerate(headings) if heading in FILE_COLUMNS and not matched[k]]
+    if are_files and unused and all(str(cell).isdigit() for cell in cells(best)):
+        warn(
+            f"The column {table.columns[unused[0]]!r} of {where} names none of the files, so they "
+            f"were matched to the numbers in {table.columns[best]!r}. Check that this is right."
+        )
+    return best
+
+
+def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
+    """Read the file the way that names the most texts, and find the header above them."""
+    file = on_disk(path)
+    # That the texts are in UTF-16 says nothing of the sheet. That they are in a code page does.
+    code_page = None if not encoding or fold(encoding).startswith("utf") else encoding
+    if file.suffix in RECORD_SUFFIXES:
+        return read_records(file, code_page, "file")
+
+    def texts_named(rows: Grid) -> int:
+        return sum(any(map(match, row)) for row in rows)
+
+    def merit(rows: Grid) -> tuple[int, int]:
+        # Unsplit, a row that ends in a path would match by its last part.
+        return texts_named(rows), sum(len(row) for row in rows if any(map(match, row)))
+
+    sheets = [sheet for sheet in read_sheets(file, code_page, merit) if texts_named(sheet.rows)]
+    if not sheets:
+        raise ValueError(f"No row of {path} names one of the texts. It needs their file names.")
+    sheet = max(sheets, key=lambda sheet: texts_named(sheet.rows))
+    if others := [other.title for other in sheets if other is not sheet]:
+        warn(f"The metadata is {sheet.name}. Other sheets name texts too: {listing(others)}.")
+    return table_under(sheet, _header(sheet, match))
+
+
+def _header(sheet: Sheet, match: Matcher) -> int:
+    """Return the number of the header's row: the widest above the first text that is named."""
+    places = [(r, c) for r, row in enumerate(sheet.rows) for c, x in enumerate(row) if match(x)]
+    ((column, _),) = Counter(c for _, c in places).most_common(1)
+    first = next(r for r, c in places if c == column)
+    if fold(sheet.rows[first][column]) in ID_COLUMNS:  # a text is called "name" or "id"
+        first += 1
+    above = {k: row for k, row in enumerate(sheet.rows[:first]) if not any(map(_is_file_name, row))}
+    widths = {k: sum(map(bool, row)) for k, row in above.items()}
+    named = [k for k, row in above.items() if not set(ID_COLUMNS).isdisjoint(map(fold, row))]
+    rows = [k for k in named if widths[k] > 1] or [k for k in above if widths[k]]
+    widest = max((widths[k] for k in rows), default=0)
+    rows = [k for k in rows if widths[k] == widest]
+    if not rows or (len(rows) > 1 and not named):
+        raise ValueError(
+            f"Cannot tell which row of {sheet.name} is the header. "
+            "Put one above the first text, and call the column of file names 'file'."
+        )
+    return rows[0]
+
+
+def overlay(*tables: pd.DataFrame) -> pd.DataFrame:
+    """Put tables with the same rows side by side. Of two columns of one name, the first stays."""
+    parts = []
+    taken: set[str] = set()
+    for table in tables:
+        is_new = [fold(name) not in taken for name in table.columns]
+        parts.append(table.loc[:, is_new].reset_index(drop=True))
+        taken.update(map(fold, table.columns))
+    return pd.concat(parts, axis=1)

@@ -1,0 +1,160 @@
+"""Counts that were made elsewhere, in any of their usual shapes, to one checked matrix."""
+
+import os
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textdiss.io.cells import ID_COLUMNS, fold
+from textdiss.io.files import on_disk
+from textdiss.io.frequencies import is_stylo_table, read_frequencies
+from textdiss.io.messages import listing
+from textdiss.text import counting
+
+# What relative frequencies are a share of: one, a hundred, and so on.
+_WHOLES = (1, 100, 1000, 10_000, 100_000, 1_000_000)
+_ROUNDING = 1.02  # rounded frequencies may add up to a little more than the whole
+
+
+class CountTable(NamedTuple):
+    """Texts by words: whole counts or, if ``relative``, each word's share of its text."""
+
+    ids: list[str]
+    counts: sparse.csr_matrix
+    vocabulary: list[str]
+    relative: bool
+
+
+def count_table(
+    counts: Any,
+    vocabulary: Iterable[str] | None,
+    ids: Iterable[str] | None,
+    relative: bool,
+    encoding: str | None = None,
+) -> CountTable:
+    """Read any first argument of `Corpus.from_counts`."""
+    if sparse.issparse(counts) or isinstance(counts, np.ndarray):
+        return _checked(counts, _words(vocabulary), ids, relative)
+    if vocabulary is not None or ids is not None:
+        raise ValueError("vocabulary= and ids= are for a matrix. These counts carry their own.")
+    if isinstance(counts, str | os.PathLike):
+        return _from_file(Path(counts).expanduser(), relative, encoding)
+    if isinstance(counts, pd.DataFrame):
+        return _from_frame(counts, relative)
+    if isinstance(counts, Mapping):
+        return _from_rows(counts, relative)
+    raise TypeError("counts must be a dict of dicts, a DataFrame, a matrix or a file's path.")
+
+
+def _words(vocabulary: Iterable[str] | None) -> list[str]:
+    if vocabulary is None:
+        raise ValueError("A matrix needs vocabulary=, the word of each column.")
+    if isinstance(vocabulary, Mapping):  # each word's column, as scikit-learn keeps it
+        return sorted(vocabulary, key=vocabulary.__getitem__)
+    return list(vocabulary)
+
+
+def _from_file(path: Path, relative: bool, encoding: str | None) -> CountTable:
+    file = on_disk(path)
+    is_stylo = is_stylo_table(file)
+    frame = read_frequencies(file, encoding, whole=not (relative or is_stylo))
+    try:
+        if is_stylo:  # words in rows, as percentages, unless it was told to keep the counts
+            is_whole = bool((frame % 1 == 0).all(axis=None)) and frame.sum().max() != 100
+            return _from_frame(frame.T, relative or not is_whole, whole=100)
+        return _from_frame(frame, relative)
+    except ValueError as error:
+        raise ValueError(f"In {file.name}: {error}") from error
+
+
+def _from_frame(frame: pd.DataFrame, relative: bool, whole: int | None = None) -> CountTable:
+    is_number = [pd.api.types.is_numeric_dtype(kind) for kind in frame.infer_objects().dtypes]
+    if isinstance(frame.index, pd.RangeIndex) and len(is_number) > 1:
+        # "name" and "file" are words too, so a column of numbers must be called doc_id to be one.
+        heading = fold(frame.columns[0])
+        if heading == "doc_id" or (not is_number[0] and heading in (*ID_COLUMNS, "unnamed: 0")):
+            frame, is_number = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0]), is_number[1:]
+    if not all(is_number):
+        raise ValueError(
+            f"The column {frame.columns[is_number.index(False)]!r} does not hold numbers. Give "
+            "each text a row, with its id as the index, and each word a column. Pivot a long "
+            "table, and pass other columns as metadata=."
+        )
+    is_sparse = all(
+        isinstance(kind, pd.SparseDtype) and kind.fill_value == 0 for kind in frame.dtypes
+    )
+    if is_sparse and frame.size:
+        matrix = frame.sparse.to_coo()
+    else:
+        matrix = frame.to_numpy(float, na_value=np.nan)
+    return _checked(matrix, list(frame.columns), frame.index, relative, whole)
+
+
+def _from_rows(rows: Mapping[Any, Mapping[str, Any]], relative: bool) -> CountTable:
+    column: dict[str, int] = {}
+    columns, values, ends = [], [], [0]
+    for text_id, row in rows.items():
+        for word, n in row.items():
+            if not isinstance(n, Real):
+                raise _bad_count(word, text_id, n, relative)
+            columns.append(column.setdefault(word, len(column)))
+            values.append(n)
+        ends.append(len(values))
+    matrix = sparse.csr_matrix((np.array(values, float), columns, ends), (len(rows), len(column)))
+    return _checked(matrix, list(column), rows, relative)
+
+
+def _bad_count(word: str, text_id: object, value: object, relative: bool) -> ValueError:
+    if relative:
+        return ValueError(f"The frequency of {word!r} in {text_id!r} is {value!r}, not 0 or more.")
+    return ValueError(
+        f"The count of {word!r} in {text_id!r} is {value!r}, but must be a whole number from 0 to "
+        f"{counting.MAX_COUNT:,}, never negative. If a blank means 0, fill it in. For relative "
+        "frequencies, pass relative=True."
+    )
+
+
+def _checked(
+    values: Any,
+    words: list[Any],
+    ids: Iterable[Any] | None,
+    relative: bool,
+    whole: int | None = None,
+) -> CountTable:
+    matrix = sparse.csr_matrix(values, dtype=float, copy=True)
+    matrix.sum_duplicates()
+    names = [str(name) for name in (range(matrix.shape[0]) if ids is None else ids)]
+    words = [str(word) for word in words]
+    if matrix.shape != (len(names), len(words)):
+        raise ValueError(
+            f"The matrix has {matrix.shape[0]:,} rows and {matrix.shape[1]:,} columns, but there "
+            f"are {len(names):,} ids and {len(words):,} words in the vocabulary. Texts go in rows."
+        )
+    if (is_repeat := pd.Index(words).duplicated()).any():
+        raise ValueError(f"Duplicate words: {listing(pd.Index(words)[is_repeat].tolist())}.")
+    data = matrix.data
+    is_valid = (data >= 0) & (data <= counting.MAX_COUNT)
+    if not relative:
+        is_valid &= data == data.round()
+    if not is_valid.all():
+        k = int(is_valid.argmin())
+        row = np.searchsorted(matrix.indptr, k, side="right") - 1
+        raise _bad_count(words[matrix.indices[k]], names[row], float(data[k]), relative)
+    if relative:
+        matrix /= whole or _whole(matrix)
+    ordered = counting.by_frequency(matrix if relative else matrix.astype(np.int32), words)
+    return CountTable(names, *ordered, relative)
+
+
+def _whole(frequencies: sparse.csr_matrix) -> int:
+    """Tell shares from percentages, or rates per million, by the most that a text's add up to."""
+    largest = np.asarray(frequencies.sum(axis=1)).max(initial=0)
+    for whole in _WHOLES:
+        if largest <= _ROUNDING * whole:
+            return whole
+    raise ValueError(f"A text's relative frequencies add up to {largest:,.0f}, over a million.")

@@ -1,0 +1,43 @@
+"""Where a text's passages start, and what they say as written."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from numbers import Integral
+
+import numpy as np
+import regex
+
+from textdiss.text.tokens import TOKENIZERS, UNSPACED, Tokenizer, unicode_tokens
+
+# A piece holds whole tokens: it is a character of a script without spaces, or a run of others.
+_PIECE = regex.compile(rf"{UNSPACED}\p{{M}}*|[\S--{UNSPACED}]+", regex.V1)
+_PIECEWISE = [f for name, f in TOKENIZERS.items() if name.startswith(("unicode", "punctuated"))]
+
+
+def check_window(window: int | None, step: int | None) -> None:
+    """Refuse a window or a step that cuts no passages."""
+    if window is None and step is not None:
+        raise ValueError("step= needs window=, the number of tokens in a passage.")
+    for name, value in (("window", window), ("step", step)):
+        if value is not None and not (isinstance(value, Integral) and value >= 1):
+            raise ValueError(f"{name} must be a whole number of tokens, at least 1, not {value!r}.")
+
+
+def as_written(
+    text: str, tokenizer: Tokenizer, length: int, starts: Sequence[int], window: int
+) -> list[str]:
+    """Return the stretch of a text of ``length`` tokens that each passage covers.
+
+    A stretch ends at white space, so it may hold the rest of a hyphenated word. Not every tokeniser
+    can be run piece by piece. The tokens of another are taken to be spread as the default's are.
+    """
+    tokens_of = tokenizer if tokenizer in _PIECEWISE else unicode_tokens
+    size = lru_cache(maxsize=None)(lambda piece: len(list(tokens_of(piece))))
+    pieces = np.array([(*piece.span(), size(piece[0])) for piece in _PIECE.finditer(text)])
+    if not len(pieces):
+        return [text] * len(starts)
+    sizes = pieces[:, 2] if pieces[:, 2].any() else np.ones(len(pieces), int)
+    tokens_so_far = np.cumsum(sizes) * length / sizes.sum()
+    first = np.searchsorted(tokens_so_far, np.array(starts), side="right")
+    last = np.searchsorted(tokens_so_far, np.array(starts) + window)
+    return [text[a:b] for a, b in zip(pieces[first, 0], pieces[last, 1], strict=True)]

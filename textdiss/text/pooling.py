@@ -1,0 +1,53 @@
+"""Join texts into groups: who is in which, and what metadata a group has."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textdiss.io.cells import find_column, tidy_labels
+from textdiss.io.messages import listing, warn
+
+
+def membership(metadata: pd.DataFrame, by: str) -> tuple[list[str], sparse.csr_matrix]:
+    """Return the labels of a column, and a matrix with a one where a label's row meets its text."""
+    own_labels = tidy_labels(metadata[find_column(metadata.columns, by)])
+    number: dict[str, int] = {}
+    places = [
+        (number.setdefault(label, len(number)), row)
+        for row, own in enumerate(own_labels)
+        for label in own
+    ]
+    if not places:
+        raise ValueError(f"No text has a {by!r}, so there is nothing to pool.")
+    if blank := [i for i, own in zip(metadata.index, own_labels, strict=True) if not own]:
+        warn(f"Left out of the pools, as texts with no {by!r}: {listing(blank)}.")
+    ones = np.ones(len(places), np.int64)
+    members = sparse.csr_matrix((ones, tuple(np.array(places).T)), (len(number), len(metadata)))
+    return list(number), members
+
+
+def shared_metadata(
+    metadata: pd.DataFrame, by: str, labels: list[str], members: sparse.csr_matrix
+) -> pd.DataFrame:
+    """Return the columns on which the texts of every group agree, with a row for each group."""
+    first = members.indices[members.indptr[:-1]]
+    first_of_own_group = np.repeat(first, np.diff(members.indptr))
+
+    def is_shared(cells: pd.Series) -> bool:
+        codes, _ = pd.factorize(pd.Series(map(tuple, tidy_labels(cells))))
+        return bool((codes[members.indices] == codes[first_of_own_group]).all())
+
+    own = find_column(metadata.columns, by)
+    kept = [name == own or is_shared(cells) for name, cells in metadata.items()]
+    table = metadata.loc[:, kept].iloc[first].copy()
+    table[own] = labels
+    return table
+
+
+def warn_of_overlap(metadata: pd.DataFrame, lengths: np.ndarray) -> None:
+    """Warn if the texts are passages that share tokens, which a pool would count again."""
+    if "source" in metadata and pd.api.types.is_integer_dtype(metadata.get("start")):
+        spans = metadata[["source", "start"]].assign(end=metadata["start"] + lengths)
+        spans = spans.sort_values("start")
+        if (spans["start"] < spans.groupby("source")["end"].shift()).any():
+            warn("The passages overlap, so pooling them counts some words more than once.")
