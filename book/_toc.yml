@@ -32,6 +32,7 @@ parts:
   - caption: Reference
     chapters:
       - file: book/input
+      - file: book/shaping
       - file: book/extending
       - file: book/api
       - file: book/data

@@ -14,7 +14,7 @@ _CANDIDATES = (
     *_MARKED, "ascii", "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be",
     "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258",
     "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15", "koi8-r", "koi8-u", "cp866", "cp874",
-    "mac-roman", "mac-latin2", "mac-cyrillic", "gb18030", "big5", "cp932", "euc-jp", "cp949",
+    "mac-roman", "mac-cyrillic", "gb18030", "big5", "cp932", "euc-jp", "cp949",
 )  # fmt: skip
 _SIGNATURES = {
     b"%PDF-": "a PDF, not plain text. End its name in .pdf",
