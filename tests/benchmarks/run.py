@@ -15,7 +15,8 @@ from joblib.externals.loky import get_reusable_executor
 from textdiss.locations import DATA
 
 NAMES = [
-    "divergence", "functions", "full_scale", "grid", "reading", "embedding", "costs", "tokenizers",
+    "divergence", "functions", "full_scale", "grid", "reading", "formats", "embedding", "costs",
+    "tokenizers",
 ]  # fmt: skip
 
 

@@ -1,94 +1,16 @@
-import html
-import io
 import sys
-import textwrap
-import zipfile
 
 import pytest
-from PIL import Image
+from document_writers import WRITERS, as_docx, as_epub, as_pdf, tei
 
 import textdiss as td
 from textdiss.io.hyphens import join_broken_words
 
-docx = pytest.importorskip("docx")
-fpdf = pytest.importorskip("fpdf")
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
-def tei(body, header="", doctype=""):
-    return (
-        f'{doctype}<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader>{header}</teiHeader><text>'
-        f"<front><p>Preface</p></front><body>{body}</body><back><p>Index</p></back></text></TEI>"
-    )
-
-
-def tagged(paragraphs):
-    return "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
-
-
-def as_docx(paragraphs, *raw_xml):
-    document, data = docx.Document(), io.BytesIO()
-    document.sections[0].header.paragraphs[0].text = "Running head"
-    for paragraph in paragraphs:
-        document.add_paragraph(paragraph)
-    document.element.body.extend(map(docx.oxml.parse_xml, raw_xml))
-    document.save(data)
-    return data.getvalue()
-
-
-def as_epub(paragraphs, **more_files):
-    half, data = len(paragraphs) // 2, io.BytesIO()
-    files = {
-        "META-INF/container.xml": '<container><rootfile full-path="b/p.opf"/></container>',
-        "b/p.opf": """<package><metadata><title>Emma</title><creator>Austen</creator></metadata>
-            <manifest><item id="n" href="nav.html" properties="nav"/><item id="2" href="a.html"/>
-            <item id="1" href="z%201.html"/></manifest>
-            <spine><itemref idref="n"/><itemref idref="1"/><itemref idref="2"/></spine>
-            </package>""",
-        "b/nav.html": "<p>Contents</p>",
-        "b/a.html": tagged(paragraphs[half:]),
-        "b/z 1.html": "<html><head><title/></head>" + tagged(paragraphs[:half]),
-    }
-    with zipfile.ZipFile(data, "w") as book:
-        for name, content in (files | more_files).items():
-            book.writestr(name, content)
-    return data.getvalue()
-
-
-def as_pdf(paragraphs, scans=0, **encryption):
-    """Set the text on short pages with a running head, and hyphenate long words at line ends."""
-    lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, 60)]
-    for k in range(len(lines) - 1):
-        word = lines[k + 1].split()[0]
-        if len(word) > 7 and word.isalpha() and word.islower():
-            lines[k], lines[k + 1] = f"{lines[k]} {word[:4]}-", lines[k + 1][4:]
-    pdf = fpdf.FPDF()
-    pdf.core_fonts_encoding = "cp1252"
-    pdf.set_font("times")
-    for number, start in enumerate(range(0, len(lines), 20), 1):
-        pdf.add_page()
-        for k, line in enumerate([f"The Title of the Book {number}", *lines[start : start + 20]]):
-            pdf.text(20, 20 + 8 * k, line.encode("cp1252", "ignore").decode("cp1252"))
-    for _ in range(scans):
-        pdf.add_page()
-        pdf.image(Image.new("L", (21, 29), 200), 0, 0, 210)
-        pdf.text(20, 290, "Digitised by a library")
-    if encryption:
-        pdf.set_encryption(**encryption)
-    return bytes(pdf.output())
-
-
-@pytest.mark.parametrize(
-    ("suffix", "write"),
-    [
-        ("xml", lambda paragraphs: tei(tagged(paragraphs))),
-        ("html", tagged),
-        ("docx", as_docx),
-        ("epub", as_epub),
-        ("pdf", as_pdf),
-    ],
-)
+@pytest.mark.parametrize(("suffix", "write"), WRITERS.items())
 def test_a_novel_has_the_same_counts_in_every_format(source, save, bag, suffix, write):
     text = source("spgc/pg105.txt").read_text("utf-8")[2000:150_000]
     paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
@@ -199,9 +121,8 @@ def test_a_locked_or_scanned_file_says_so(save):
 
 @pytest.mark.parametrize("suffix", ["docx", "epub", "pdf", "xml"])
 def test_a_damaged_document_is_named(save, suffix):
-    whole = {"docx": as_docx, "epub": as_epub, "pdf": as_pdf, "xml": lambda p: tei(p).encode()}
     with pytest.raises(ValueError, match=f"a.{suffix} is (damaged|not well-formed)"):
-        td.read_corpus(save(f"a.{suffix}", whole[suffix](["Words"])[:100]))
+        td.read_corpus(save(f"a.{suffix}", WRITERS[suffix](["Words"])[:100]))
 
 
 def test_only_docx_and_pdf_need_the_extra(save, monkeypatch):
