@@ -36,6 +36,12 @@ def test_eltec_novels_have_their_authors_and_no_markup(source):
         ("<p><app><rdg>gray</rdg><lem>grey</lem></app></p>", "grey"),
         ('<p>Results<hi rend="superscript">1</hi> M<hi rend="sup">me</hi></p>', "results mme"),
         ("<s><w>Two</w><w>words</w></s><!-- aside -->", "two words"),
+        (
+            "<p>inter-\n<lb/>national Ge¬<pb/><fw>2</fw><lb/>schichte</p>",
+            "international geschichte",
+        ),
+        ("<w><form>dogs</form><ana>NNS</ana></w> <date>Monday</date>’s", "dogs monday's"),
+        ('<p><subst> <del>c</del> <add>b</add> </subst>at<ref target="#n">a</ref></p>', "bat"),
         ("<floatingText><body><p>Once</p></body></floatingText>", "once"),
     ],
 )
@@ -45,9 +51,11 @@ def test_tei_gives_the_authors_words(save, bag, body, words):
 
 def test_a_teis_author_is_not_its_editor_nor_its_date_the_files(save):
     header = """<fileDesc><titleStmt><title>Emma</title><editor>Ed</editor><author><persName>
-        <forename>Jane</forename><surname>Austen</surname></persName></author></titleStmt>
+        <forename>Jane</forename><surname>Austen</surname></persName><idno>Q36322</idno>
+        </author></titleStmt>
         <publicationStmt><date>2021</date></publicationStmt>
-        <sourceDesc><bibl><date when="1815"/></bibl></sourceDesc></fileDesc>"""
+        <sourceDesc><bibl><author>Austen, <date>1775-1817</date></author><date when="1815"/></bibl>
+        </sourceDesc></fileDesc>"""
     corpus = td.read_corpus(save("a.xml", tei("<p>Words</p>", header)))
     assert corpus.metadata.iloc[0].tolist() == ["Jane Austen", "Emma", "1815"]
 
@@ -76,6 +84,7 @@ def test_an_entity_bomb_is_refused(save, levels, uses):
         ("<nav><a>Home</a></nav><p hidden>No<p><b>Y</b>es<br>sir", "yes sir"),
         ('<p>Sea<sup><a href="#n">1</a></sup> <span class="pagenum">[Pg 2]</span>air', "sea air"),
         ("<div><nav>Left open</div><p>Kept", "kept"),
+        ('<ul><li hidden><p>No<li>One</ul><p class="pagenum">3<div><del>Old</del>Two', "one two"),
     ],
 )
 def test_html_gives_what_a_reader_reads(save, bag, page, words):

@@ -41,6 +41,23 @@ def test_a_name_with_brackets_is_no_pattern_and_a_pattern_must_match(save, tmp_p
         td.read_corpus(tmp_path / "*.pdf")
 
 
+def test_a_pattern_may_name_any_ending(save, shelf, tmp_path):
+    save("old [1]/a.tok", "Words.")
+    assert td.read_corpus(tmp_path / "old [1]/*.tok").ids == ["a"]
+    shutil.make_archive(tmp_path / "packed", "zip", shelf)
+    assert td.read_corpus(tmp_path / "*.zip").ids == ["a", "b", "c"]
+
+
+def test_what_is_doubtful_in_a_folder_is_named(shelf, save):
+    for name in ("README.md", "page.html", "page_files/advert.html"):
+        save(f"shelf/{name}", "Words.")
+    (shelf / "latest.log").symlink_to("nowhere")
+    with pytest.warns(UserWarning) as said:
+        assert td.read_corpus(shelf).ids == ["README", "a", "b", "c", "page"]
+    for warning, name in zip(said, ("latest.log", "advert.html", "README.md"), strict=True):
+        assert name in str(warning.message)
+
+
 def test_a_list_may_mix_any_sources(shelf, save, monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     packed, table = save("d.txt.gz", gzip.compress(b"Packed.")), save("t.csv", "id,text\ne,A row\n")

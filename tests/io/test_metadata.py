@@ -21,7 +21,14 @@ def authors(save, tmp_path):
 
 @pytest.mark.parametrize(
     ("header", "ending"),
-    [("no,file", ".txt"), ("id,File", ""), ("id,document", ".txt"), ("row,id", ""), (",name", "")],
+    [
+        ("no,file", ".txt"),
+        ("id,File", ""),
+        ("id,document", ".txt"),
+        ("row,id", ".0"),
+        ("no,scan", ".doc"),
+        (",name", ""),
+    ],
 )
 def test_serial_numbers_lose_to_the_column_that_names_the_texts(authors, header, ending):
     rows = f"1,3{ending},Cy\n2,1{ending},Al\n3,2{ending},Bo\n4,9{ending},Di\n"
@@ -44,7 +51,12 @@ def test_numbers_beside_the_names_of_other_files_get_a_warning(authors):
         authors("no,file,author\n1,x.txt,Al\n2,y.txt,Bo\n")
 
 
+def test_a_date_is_no_path(authors):
+    assert authors("essay,day,author\n1,2020/1/2,Al\n2,2020/1/1,Bo\n") == ["Al", "Bo"]
+
+
 def test_a_row_of_data_is_never_the_header(authors):
+    assert authors(",author,year\n9,Di,1872\n1,Al,1815\n") == ["Al"]
     assert authors(",author,kind\n1.txt,Al,file\n2.txt,Bo,scan\n") == ["Al", "Bo"]
     with pytest.raises(ValueError, match="which row of .*m.csv is the header"):
         authors("9.txt,Di\n1.txt,Al\n")
@@ -59,6 +71,7 @@ def test_a_text_may_be_called_what_a_column_is(save):
 def test_metadata_may_be_json_or_parquet(authors, save):
     table = pd.DataFrame({"file": ["2.txt", "1.txt"], "author": ["Bo", "Al"]})
     assert authors(save("m.json", table.to_json(orient="records"))) == ["Al", "Bo"]
+    assert authors(save("m.json", table.set_index("file").to_json())) == ["Al", "Bo"]
     assert authors(save("m.parquet", table.to_parquet())) == ["Al", "Bo"]
 
 

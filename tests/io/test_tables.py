@@ -30,6 +30,9 @@ def assert_is_the_table(corpus):
         ("t.csv", "Essays,2024,draft\n" + TABLE.to_csv(index=False)),
         ("t.csv", TABLE.to_csv(index=False).replace('",', '" ,')),
         ("t.csv", TABLE.rename(columns={"id": "doc_id"}).to_csv(index=False)),
+        ("t.txt", TABLE.to_csv(index=False, sep="\t").encode("utf-16")),
+        ("t.tab", TABLE.set_axis([1, 2, 3]).to_csv(sep="\t", index_label=False)),
+        ("t.json", json.dumps({"text": "About this set", "items": TABLE.to_dict("records")})),
         ("t.CSV.GZ", gzip.compress(TABLE.to_csv(index=False).encode())),
         ("t.jsonl.xz", lzma.compress(TABLE.to_json(orient="records", lines=True).encode())),
         ("t.parquet", TABLE.to_parquet()),
@@ -64,9 +67,14 @@ def test_an_open_quote_is_refused_with_its_line(save, rows):
         td.read_corpus(save("t.csv", "id,text\n" + rows))
 
 
-def test_two_stray_quotes_that_pair_up_get_a_warning(save):
+@pytest.mark.parametrize("header", ["id,text", "text\tparty"])
+def test_two_stray_quotes_that_pair_up_get_a_warning(save, header):
+    rows = {
+        "id,text": 'a,"He said\nMr B,Second, too\nc,It is 5"\nd,Fourth\n',
+        "text\tparty": '"We shall\tx\nOn the beaches\ty\nnever"\tx\nLast\ty\n',
+    }
     with pytest.warns(UserWarning, match="line 2 .*stray quote"):
-        td.read_corpus(save("t.csv", 'id,text\na,"He said\nb,Second\nc,It is 5"\nd,Fourth\n'))
+        td.read_corpus(save("t.csv", f"{header}\n{rows[header]}"))
 
 
 def test_tabs_need_no_quoting(save):
@@ -85,20 +93,29 @@ def test_a_row_of_data_is_never_the_header(save):
     assert len(td.read_corpus(save("t.csv", ",text,kind\n" + rows))) == 3
     with pytest.raises(ValueError, match="t.csv has no column 'text'.*text_column="):
         td.read_corpus(save("t.csv", "no,body,kind\n" + rows))
+    for name, content in (
+        ("t.csv", "id,type,body\n1,text,a\n2,text,b\n"),
+        ("t.json", '{"id": "a", "body": "b"}'),
+    ):
+        with pytest.raises(ValueError, match="has no column 'text'"):
+            td.read_corpus(save(name, content))
 
 
 def workbook(path, **sheets):
     with pd.ExcelWriter(path) as book:
         for title, table in sheets.items():
             table.to_excel(book, sheet_name=title, index=False)
+            book.sheets[title].sheet_state = "hidden" if title == "hidden" else "visible"
     return path
 
 
 def test_every_sheet_is_read_or_named(tmp_path):
     later = TABLE[2:].rename(columns=str.title)
     notes = pd.DataFrame({"body": ["Not a column of texts."]})
-    path = workbook(tmp_path / "t.xlsx", early=TABLE[:2], late=later, notes=notes)
-    with pytest.warns(UserWarning, match="sheet .* no column 'text': 'notes'"):
+    codebook = pd.DataFrame({"Codebook": ["text", "author"], "": ["the speech", "who gave it"]})
+    sheets = {"early": TABLE[:2], "late": later, "notes": notes, "key": codebook, "hidden": TABLE}
+    path = workbook(tmp_path / "t.xlsx", **sheets)
+    with pytest.warns(UserWarning, match="Skipped, as a sheet .*: 'notes', 'key', 'hidden'"):
         corpus = td.read_corpus(path)
     assert_is_the_table(corpus)
     assert corpus.metadata["table"].tolist() == ["early", "early", "late"]

@@ -29,6 +29,7 @@ def assert_is_the_frame(corpus):
         FRAME.astype("Int64"),
         FRAME.astype(pd.SparseDtype(int, 0)),
         FRAME.reset_index(names="doc_id"),
+        FRAME.T.reset_index(names="word"),
     ],
 )
 def test_a_frame_is_texts_by_words(frame):
@@ -50,6 +51,8 @@ def test_a_matrix_takes_a_vocabulary_and_is_left_as_it_was(kind, words):
         "Word counts\n\n" + FRAME.to_csv(sep=";", index_label="text"),
         FRAME.to_csv(sep="\t", index_label=False),
         FRAME.replace(0, np.nan).to_csv(),
+        FRAME.reset_index(names="doc_id").to_csv(),
+        FRAME.T.to_csv(index_label="Word"),
     ],
 )
 def test_so_is_a_file(save, content):
@@ -58,8 +61,19 @@ def test_so_is_a_file(save, content):
 
 @pytest.mark.parametrize("cell", ['"1,000"', "1.000", "many"])
 def test_a_cell_that_could_be_misread_is_named(save, cell):
-    with pytest.raises(ValueError, match="t.csv has .* for 'b' in column 4"):
+    with pytest.raises(ValueError, match="t.csv has .* for 'b' under 'the'"):
         td.Corpus.from_counts(save("t.csv", FRAME.to_csv().replace("1000", cell)))
+
+
+def test_ids_and_totals_are_not_taken_for_words_or_texts_in_silence(save):
+    numbered = FRAME.set_axis([101, 102]).reset_index(names="id")
+    for counts in (numbered, save("t.csv", numbered.to_csv())):
+        assert td.Corpus.from_counts(counts).lengths.tolist() == [4, 1002]
+    assert td.Corpus.from_counts(save("t.csv", "the,file\n3,a\n4,b\n")).ids == ["a", "b"]
+    with pytest.raises(ValueError, match="first column of .*t.csv, 'sea', holds numbers"):
+        td.Corpus.from_counts(save("t.csv", FRAME.to_csv(index=False)))
+    with pytest.warns(UserWarning, match="column 'Total' is the sum of the others"):
+        td.Corpus.from_counts(FRAME.assign(Total=FRAME.sum(axis=1)))
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ _CANDIDATES = (
 )  # fmt: skip
 _SIGNATURES = {
     b"%PDF-": "a PDF, not plain text. End its name in .pdf",
-    b"PK\x03\x04": "a Word file or another zipped format. Give its name the right ending",
+    b"PK\x03\x04": "a Word file or another zipped format. Save it as .docx or .txt",
     b"\xd0\xcf\x11\xe0": "a Word or Excel 97 file, or a locked one. Save it as .docx or .xlsx",
     b"{\\rtf": "an RTF file, not plain text. Save it as .docx or .txt",
 }

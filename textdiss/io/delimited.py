@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from textdiss import limits
 from textdiss.io.messages import warn
 
 Grid = list[list[str]]
@@ -19,7 +18,7 @@ SEPARATORS = (ONE_COLUMN, ",", ";", "\t", "|")
 @contextmanager
 def _long_cells() -> Iterator[None]:
     """A cell may hold a whole book, past the csv module's limit."""
-    usual_limit = csv.field_size_limit(limits.MAX_FILE_BYTES)
+    usual_limit = csv.field_size_limit(2**31 - 1)  # the most on every platform
     try:
         yield
     finally:
@@ -87,7 +86,6 @@ def _is_plain_tsv(lines: list[str], separator: str) -> bool:
 
 
 def _look_like_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Whether each line starts with an id and a separator. Prose has a space after a comma."""
-    mark = re.escape(separator)
-    starts_with_id = re.compile(rf'[^\s"{mark}]+{mark}\S')
-    return all(starts_with_id.match(line) and line.count(separator) >= width - 1 for line in lines)
+    """Whether each line has a row's separators. Prose has a space after a comma, and no tabs."""
+    between_cells = re.compile(rf"(?<=\S){re.escape(separator)}(?=\S)")
+    return width > 1 and all(len(between_cells.findall(line)) == width - 1 for line in lines)

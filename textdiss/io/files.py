@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import sys
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from textdiss.io.messages import Unreadable
 TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
 DOCUMENT_SUFFIXES = {".xml", ".tei", ".html", ".htm", ".xhtml", ".docx", ".epub", ".pdf"}
 RECORD_SUFFIXES = {".json", ".jsonl", ".ndjson", ".parquet"}
-TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", *RECORD_SUFFIXES}
+TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", *RECORD_SUFFIXES}
 _DECOMPRESSORS: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -59,7 +60,7 @@ class File:
         sizes.check_file_size(self.name, self.size)
         if not self.is_compressed:
             return self.stored()
-        most = min(limits.MAX_FILE_BYTES, sizes.most_unpacked(self.size))
+        most = int(min(limits.MAX_FILE_BYTES, sizes.most_unpacked(self.size), sys.maxsize - 1))
         try:
             with _DECOMPRESSORS[self.path.suffix.lower()](io.BytesIO(self.stored())) as stream:
                 data = stream.read(most + 1)

@@ -7,7 +7,6 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from pathlib import Path, PurePath
 
 from textdiss.io import archives, sizes
@@ -23,7 +22,8 @@ from textdiss.io.frequencies import has_stylo_name
 from textdiss.io.messages import listing, warn
 from textdiss.io.output import PathLike
 
-_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r"}
+_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r", "_success"}
+_ABOUT_THE_FOLDER = {"readme", "license", "licence", "copying"}
 _WILDCARD = re.compile(r"[*?\[]")
 
 
@@ -48,16 +48,10 @@ def find(source: PathLike | Sequence[PathLike], skip: Path | None = None) -> Ite
     found = Found()
     with ExitStack() as stack:
         for path in (Path(item).expanduser() for item in given):
-            if path.is_file() and not archives.is_archive(path):
-                file = on_disk(path, path if is_list else None)
-                if not (is_list and skip and path.samefile(skip)):
-                    (found.tables if file.suffix in TABLE_SUFFIXES else found.texts).append(file)
-                continue
-            files = _contents(path, skip, stack)
-            if is_list:
-                home = path if path.exists() else _fixed_part(path)
-                files = [replace(file, path=home / file.path) for file in files]
-            _choose(files, printable(path), found)
+            if path.exists():
+                _add(path, path if is_list else None, skip, found, stack)
+            else:
+                _add_matches(path, is_list, skip, found, stack)
         if not (found.texts or found.tables):
             raise ValueError("The list of files is empty.")
         for file in found.texts + found.tables:
@@ -65,34 +59,53 @@ def find(source: PathLike | Sequence[PathLike], skip: Path | None = None) -> Ite
         yield found
 
 
-def _contents(path: Path, skip: Path | None, stack: ExitStack) -> list[File]:
-    """Return the visible files of an archive or a folder, or those that match a pattern."""
-    if path.is_file():
-        return [file for file in archives.members(path, stack) if not _is_hidden(file.path)]
+def _add(
+    path: Path, within: Path | None, skip: Path | None, found: Found, stack: ExitStack
+) -> None:
+    """Add a folder, an archive or a file. Among others, it is known by the path ``within``."""
     if path.is_dir():
-        home, paths = path, _walk(path)
-    elif _WILDCARD.search(str(path)):
-        home, paths = _fixed_part(path), _matches(path)
+        files = _described(_walk(path), path, skip)
+    elif archives.is_archive(path):
+        files = [file for file in archives.members(path, stack) if not _is_hidden(file.path)]
     else:
-        raise FileNotFoundError(f"{printable(path)} does not exist.")
-    files = [on_disk(p, p.relative_to(home)) for p in paths]
-    return [f for f, p in zip(files, paths, strict=True) if not (skip and p.samefile(skip))]
+        file = on_disk(path, within)
+        if not (within and skip and path.samefile(skip)):
+            (found.tables if file.suffix in TABLE_SUFFIXES else found.texts).append(file)
+        return
+    if within:
+        files = [replace(file, path=within / file.path) for file in files]
+    _choose(files, printable(path), found)
 
 
-def _fixed_part(pattern: Path) -> Path:
-    return Path(*takewhile(lambda part: not _WILDCARD.search(part), pattern.parts))
+def _described(paths: list[Path], home: Path, skip: Path | None) -> list[File]:
+    if broken := [path for path in paths if not path.is_file()]:
+        warn(f"Skipped, as a broken link or no ordinary file: {listing(broken)}.")
+    wanted = [path for path in paths if path.is_file() and not (skip and path.samefile(skip))]
+    return [on_disk(path, path.relative_to(home)) for path in wanted]
 
 
-def _matches(pattern: Path) -> list[Path]:
-    home, paths = _fixed_part(pattern), []
-    for match in map(Path, glob.glob(str(pattern), recursive=True)):
-        if not _is_hidden(match.relative_to(home)):
-            paths += _walk(match) if match.is_dir() else [match]
+def _add_matches(
+    pattern: Path, is_list: bool, skip: Path | None, found: Found, stack: ExitStack
+) -> None:
+    """Add the matches of a pattern. If it gives their ending, they are as good as named."""
+    home = next(folder for folder in pattern.parents if folder.is_dir())
+    rest = str(pattern.relative_to(home))
+    if not _WILDCARD.search(rest):
+        raise FileNotFoundError(f"{printable(pattern)} does not exist.")
+    paths = []
+    for match in map(Path, glob.glob(rest, root_dir=home, recursive=True)):
+        if not _is_hidden(match):
+            paths += _walk(home / match) if (home / match).is_dir() else [home / match]
     if not paths:
         raise FileNotFoundError(f"No file matches the pattern {printable(pattern)}.")
     # A file may match twice: by itself and by its folder, or through a link to its folder.
-    by_depth = sorted(paths, key=lambda path: len(path.parts), reverse=True)
-    return list({path.parent.resolve() / path.name: path for path in by_depth}.values())
+    deepest_first = sorted(paths, key=lambda path: (-len(path.parts), path))
+    paths = sorted({path.parent.resolve() / path.name: path for path in deepest_first}.values())
+    if pattern.suffix and not _WILDCARD.search(pattern.suffix):
+        for path in paths:
+            _add(path, path if is_list else path.relative_to(home), skip, found, stack)
+    else:
+        _choose(_described(paths, home, skip), printable(pattern), found)
 
 
 def _is_hidden(path: PurePath) -> bool:
@@ -134,7 +147,16 @@ def _choose(files: list[File], where: str, found: Found) -> None:
     """Add to ``found`` the texts among some files or, if there are none, the tables."""
     files = sorted(files, key=lambda file: (_without_suffix(file).parts, file.path.name))
     readable = TEXT_SUFFIXES | DOCUMENT_SUFFIXES
-    texts = [file for file in files if file.suffix in readable and not has_stylo_name(file)]
+    # A browser saves the parts of page.html in page_files.
+    pages = (file.path for file in files if file.suffix in (".html", ".htm"))
+    parts_of_pages = {page.with_name(f"{page.stem}_files") for page in pages}
+    texts = [
+        file
+        for file in files
+        if file.suffix in readable
+        and not has_stylo_name(file)
+        and file.path.parent not in parts_of_pages
+    ]
     tables = [] if texts else [file for file in files if file.suffix in TABLE_SUFFIXES]
     if not (texts or tables):
         others = f" It has {listing([file.path for file in files])}." if files else ""
@@ -147,6 +169,9 @@ def _choose(files: list[File], where: str, found: Found) -> None:
             f"Skipped, as not plain text: {listing(skipped)}. A folder's texts are its files in "
             "plain text, TEI, HTML, docx, EPUB and PDF."
         )
+
+    if doubtful := [file.path for file in texts if file.path.stem.lower() in _ABOUT_THE_FOLDER]:
+        warn(f"Read as a text: {listing(doubtful)}. To leave it out, give a pattern, like '*.txt'.")
 
     plain = {_without_suffix(file) for file in texts if _is_plain(file)}
     others_beside_plain = [file for file in texts if plain and not _is_plain(file)]

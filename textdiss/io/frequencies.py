@@ -1,12 +1,13 @@
 """Files of word frequencies: a row for each text or, as stylo writes them, for each word."""
 
 import re
+from statistics import median_low
 
 import numpy as np
 import pandas as pd
 
 from textdiss.io import delimited
-from textdiss.io.cells import fold
+from textdiss.io.cells import ID_COLUMNS, fold
 from textdiss.io.delimited import Grid
 from textdiss.io.files import RECORD_SUFFIXES, File
 from textdiss.io.records import read_records
@@ -18,7 +19,10 @@ _AS_R_WRITES = re.compile(
     rb'\W{0,3}(?:"[^"\n]*"[ \t])+"[^"\n]*"\r?\n"[^\n]*"(?:[ \t][\d.e+-]+)+\r?\n'
 )
 _PERHAPS_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _JUDGED_ROWS = 20
+_NAME_HEADINGS = (*ID_COLUMNS, "text", "doc", "document")
+WORD_HEADINGS = ("word", "words", "term", "token", "feature")  # over a table of words by texts
 
 
 def has_stylo_name(file: File) -> bool:
@@ -44,24 +48,50 @@ def read_frequencies(file: File, encoding: str | None, whole: bool) -> pd.DataFr
         )
     header, *rows = _table_rows(file, encoding)
     width = max(extent(row) for row in [header, *rows])
-    lacks_corner = header[0] != "" and extent(header) == width - 1  # as R writes a header
-    columns = header[: width - 1] if lacks_corner else header[1:width]
-    values = np.zeros((len(rows), width - 1))
-    for r, row in enumerate(rows):
-        for c, cell in enumerate(map(str.strip, row[1:width])):
-            try:
-                if whole and _PERHAPS_THOUSANDS.fullmatch(cell):
-                    raise ValueError
-                values[r, c] = float(cell.replace(",", ".") or 0)
-            except ValueError:
-                raise ValueError(
-                    f"{file.name} has {cell!r} for {row[0]!r} in column {c + 2}, which is not a "
-                    "plain number. Give each text a row and each word a column, and write "
-                    "thousands without a separator."
-                ) from None
-    if len(columns) < width - 1 or "" in columns:
+    if header[0] != "" and extent(header) == width - 1:  # R leaves out the first heading
+        header = ["", *header]
+    header, *rows = ((row + [""] * width)[:width] for row in [header, *rows])
+    key = _name_column(header, rows, file.name)
+    columns = [k for k in range(width) if k != key and (k > 0 or header[0])]
+    if "" in (header[k] for k in columns):
         raise ValueError(f"A column of numbers in {file.name} has no heading.")
-    return pd.DataFrame(values, [row[0] for row in rows], columns)
+    values = np.zeros((len(rows), len(columns)))
+    for r, row in enumerate(rows):
+        for c, k in enumerate(columns):
+            if (number := _number(row[k].strip(), whole)) is None:
+                raise ValueError(
+                    f"{file.name} has {row[k]!r} for {row[key]!r} under {header[k]!r}, which is "
+                    "not a plain number. Give each text a row and each word a column, and write "
+                    "thousands without a separator."
+                )
+            values[r, c] = number
+    names = pd.Index([row[key] for row in rows], name=header[key].strip())
+    return pd.DataFrame(values, names, [header[k] for k in columns])
+
+
+def _number(cell: str, whole: bool) -> float | None:
+    if cell and (not _NUMBER.fullmatch(cell) or (whole and _PERHAPS_THOUSANDS.fullmatch(cell))):
+        return None
+    return float(cell.replace(",", ".") or 0)
+
+
+def _name_column(header: list[str], rows: Grid, file: str) -> int:
+    """Return the column that names the rows: the first with words in it, or one headed as ids."""
+    headings = [fold(heading) for heading in header]
+    for k, heading in enumerate(headings):
+        has_words = all(_number(row[k].strip(), False) is None for row in rows)
+        if (k == 0 or heading in _NAME_HEADINGS) and has_words:
+            return k
+    if headings[:2] in (["", "id"], ["", "doc_id"]):  # after the row numbers of pandas or R
+        return 1
+    if headings[0] in ("", *_NAME_HEADINGS, *WORD_HEADINGS) or any(
+        _number(row[0].strip(), False) is None for row in rows
+    ):
+        return 0
+    raise ValueError(
+        f"The first column of {file}, {header[0]!r}, holds numbers. If they are the texts' ids, "
+        "call it 'id'. If it is a word, add a column of ids before it."
+    )
 
 
 def _table_rows(file: File, encoding: str | None) -> Grid:
@@ -77,26 +107,20 @@ def _table_rows(file: File, encoding: str | None) -> Grid:
         escape = "\\" if file.suffix == ".txt" else None  # R writes a quote as \"
         rows = delimited.split(text, separator, escapechar=escape)
     rows = [row for row in rows if any(cell.strip() for cell in row)]
-    first = next((k for k, row in enumerate(rows) if k and _is_data(row)), None)
-    if first is None:
+    width = median_low(map(extent, rows)) if rows else 0
+    # A title is narrower than the header, and R's header is one cell narrower than its rows.
+    first = next((k for k, row in enumerate(rows) if extent(row) >= max(width - 1, 2)), len(rows))
+    if len(rows) - first < 2:
         raise ValueError(f"{file.name} needs a header, then a name and some numbers in each row.")
-    # Headings may be numbers too, but only a title is much narrower than the data.
-    is_title = extent(rows[first - 1]) < extent(rows[first]) - 1
-    if is_title:
-        return rows[first:]
-    while first > 1 and extent(rows[first - 2]) >= extent(rows[first - 1]) - 1 > 1:
-        first -= 1  # a row with a slip in it is still a row of data
-    return rows[first - 1 :]
+    return rows[first:]
 
 
-def _is_data(row: list[str]) -> bool:
-    cells = [cell.strip() for cell in row[1:] if cell.strip()]
-    return bool(cells) and all(re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?", c, re.I) for c in cells)
-
-
-def _numbers_in(rows: Grid) -> tuple[int, int]:
-    """Rate a way to split a file. Decimal commas give rows many cells, but not the header."""
-    data = [row for row in rows if _is_data(row)]
-    width = max(map(len, data), default=0)
-    has_header = any(len(row) >= width - 1 for row in rows if not _is_data(row))
-    return len(data), has_header
+def _numbers_in(rows: Grid) -> tuple[bool, int]:
+    """Rate a way to split a file. Decimal commas give its rows more cells, but not its header."""
+    numbers = [sum(bool(_NUMBER.fullmatch(cell.strip())) for cell in row) for row in rows]
+    width = max(map(extent, rows), default=0)
+    has_header = any(
+        extent(row) >= max(width - 1, 2) and 2 * own < extent(row)
+        for row, own in zip(rows, numbers, strict=True)
+    )
+    return has_header and any(numbers), sum(numbers)

@@ -1,20 +1,20 @@
 """Join a table of metadata to the texts that it names."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path, PurePath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 import pandas as pd
 
-from textdiss.io.cells import FILE_COLUMNS, ID_COLUMNS, fold
+from textdiss.io.cells import FILE_COLUMNS, ID_COLUMNS, fold, label_key
 from textdiss.io.delimited import Grid
 from textdiss.io.files import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, TEXT_SUFFIXES, on_disk
 from textdiss.io.messages import listing, warn
 from textdiss.io.records import read_records
-from textdiss.io.sheets import Sheet, read_sheets, table_under
+from textdiss.io.sheets import Sheet, extent, read_sheets, table_under
 
 Matcher = Callable[[object], str | None]
-_FILE_ENDINGS = (TEXT_SUFFIXES | DOCUMENT_SUFFIXES) - {""}
+_FILE_ENDINGS = (*filter(None, TEXT_SUFFIXES), *DOCUMENT_SUFFIXES, ".doc", ".odt", ".rtf")
 
 
 def match_metadata(
@@ -60,15 +60,25 @@ def _matcher(names: Mapping[str, Sequence[str]]) -> Matcher:
     def match(cell: object) -> str | None:
         if cell is None or str(cell) in names:
             return None if cell is None else str(cell)
-        key = fold(cell).replace("\\", "/")
-        ids = owners.get(key) or owners.get(key.rpartition("/")[2], set())
+        spellings = _spellings(label_key(cell).replace("\\", "/"))
+        ids = next(filter(None, map(owners.get, spellings)), set())
         return next(iter(ids)) if len(ids) == 1 else None
 
     return match
 
 
+def _spellings(name: str) -> Iterator[str]:
+    """Yield a cell as it is, without its folders, and without the ending of a converted file."""
+    yield name
+    last = name.rpartition("/")[2]
+    if not name.replace("/", "").isdigit():  # a date is no path
+        yield last
+    if _is_file_name(last):
+        yield last.rpartition(".")[0]
+
+
 def _is_file_name(cell: object) -> bool:
-    return PurePath(fold(cell)).suffix in _FILE_ENDINGS
+    return str(cell).strip().lower().endswith(_FILE_ENDINGS)
 
 
 def _key_column(
@@ -127,7 +137,9 @@ def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
     # That the texts are in UTF-16 says nothing of the sheet. That they are in a code page does.
     code_page = None if not encoding or fold(encoding).startswith("utf") else encoding
     if file.suffix in RECORD_SUFFIXES:
-        return read_records(file, code_page, "file")
+        table = read_records(file, code_page, "file")
+        is_by_column = all(map(match, table.columns)) and not any(map(match, table.index))
+        return table.T if is_by_column else table
 
     def texts_named(rows: Grid) -> int:
         return sum(any(map(match, row)) for row in rows)
@@ -153,12 +165,12 @@ def _header(sheet: Sheet, match: Matcher) -> int:
     if fold(sheet.rows[first][column]) in ID_COLUMNS:  # a text is called "name" or "id"
         first += 1
     above = {k: row for k, row in enumerate(sheet.rows[:first]) if not any(map(_is_file_name, row))}
-    widths = {k: sum(map(bool, row)) for k, row in above.items()}
+    widths = {k: extent(row) for k, row in above.items()}
     named = [k for k, row in above.items() if not set(ID_COLUMNS).isdisjoint(map(fold, row))]
     rows = [k for k in named if widths[k] > 1] or [k for k in above if widths[k]]
     widest = max((widths[k] for k in rows), default=0)
     rows = [k for k in rows if widths[k] == widest]
-    if not rows or (len(rows) > 1 and not named):
+    if not rows or (len(rows) > 1 and not named and sheet.rows[rows[0]][column]):
         raise ValueError(
             f"Cannot tell which row of {sheet.name} is the header. "
             "Put one above the first text, and call the column of file names 'file'."

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from textdiss.io import sizes
-from textdiss.io.cells import fold
+from textdiss.io.cells import ID_COLUMNS, fold
 from textdiss.io.files import File
 from textdiss.io.sheets import read_text
 
@@ -62,17 +62,21 @@ def _json_table(value: Any, column: str, file: File) -> pd.DataFrame:
     if isinstance(value, dict):
         own = next((cell for key, cell in value.items() if fold(key) == fold(column)), None)
         wrapped = [v for v in value.values() if isinstance(v, list) and v and _all_are(v, dict)]
+        inner_size = sum(len(str(row.get(column, ""))) for rows in wrapped for row in rows)
+        names_ids = not set(ID_COLUMNS).isdisjoint(map(fold, value))
         try:
-            if isinstance(own, str):  # one record
+            if isinstance(own, str) and len(own) >= inner_size:  # one record, not a description
                 return pd.DataFrame([value], [file.bare_path.stem], dtype=object)
-            if own is not None:  # a list or a mapping for each column
-                return pd.DataFrame(value, dtype=object)
             if len(wrapped) == 1:  # records under a key such as "data"
                 return pd.DataFrame(wrapped[0], dtype=object)
             if value.keys() >= {"columns", "data"}:
                 return pd.DataFrame(value["data"], value.get("index"), value["columns"], object)
+            if _all_are(value.values(), list | dict) and (own is not None or names_ids):
+                return pd.DataFrame(value, dtype=object)  # a list or a mapping for each column
             if _all_are(value.values(), dict):  # a record for each id
                 return pd.DataFrame(list(value.values()), list(value), dtype=object)
+            if names_ids:  # one record, whose text has another name
+                return pd.DataFrame([value], dtype=object)
             if _all_are(value.values(), str | None):  # a text for each id
                 return pd.DataFrame({column: value}, dtype=object)
         except (ValueError, TypeError) as error:

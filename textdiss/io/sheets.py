@@ -28,6 +28,7 @@ class Sheet(NamedTuple):
     file: str
     title: str | None
     rows: Grid
+    is_hidden: bool = False
 
     @property
     def name(self) -> str:
@@ -69,13 +70,13 @@ def read_workbook(file: File) -> list[Sheet]:
     data = file.read()
     open_package(data, file.name, "an xlsx workbook").close()
     try:
-        frames = pd.read_excel(
-            io.BytesIO(data), None, header=None, dtype=str, na_filter=False, engine="openpyxl"
-        )
+        with pd.ExcelFile(io.BytesIO(data), engine="openpyxl") as book:
+            frames = pd.read_excel(book, None, header=None, dtype=str, na_filter=False)
+            hidden = {sheet.title for sheet in book.book if sheet.sheet_state != "visible"}
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, OSError, SyntaxError) as error:
         raise ValueError(f"{file.name} is damaged or is not an xlsx workbook.") from error
     sheets = [
-        Sheet(file.name, title, frame.map(_unescaped).to_numpy().tolist())
+        Sheet(file.name, title, frame.map(_unescaped).to_numpy().tolist(), title in hidden)
         for title, frame in frames.items()
         if not frame.empty
     ]
@@ -95,11 +96,19 @@ def extent(row: list[str]) -> int:
     return max((k + 1 for k, cell in enumerate(row) if cell), default=0)
 
 
+def _without_row_names(rows: Grid, width: int) -> Grid:
+    """Drop the numbers that R puts before each row, with no heading above them."""
+    numbered = enumerate(filter(any, rows), 1)
+    if all(extent(row) == width + 1 and row[0] == str(number) for number, row in numbered):
+        return [row[1:] for row in rows]
+    return rows
+
+
 def table_under(sheet: Sheet, header: int) -> pd.DataFrame:
     """Return the rows under a header, less empty rows and repeats of it. A blank cell is None."""
     headings = sheet.rows[header]
     width, rows = len(headings), []
-    for number, row in enumerate(sheet.rows[header + 1 :], header + 2):
+    for number, row in enumerate(_without_row_names(sheet.rows[header + 1 :], width), header + 2):
         if any(row[width:]):
             raise ValueError(
                 f"Row {number} of {sheet.name} has more cells than the header. "

@@ -17,7 +17,7 @@ from textdiss.io.messages import listing
 from textdiss.io.metadata import match_metadata, overlay
 from textdiss.io.name_patterns import from_names
 from textdiss.io.output import PathLike
-from textdiss.io.tables import Rows, Table, read_tables, rows_of
+from textdiss.io.tables import Rows, Table, has_header, read_tables, rows_of
 
 Source: TypeAlias = PathLike | Sequence[PathLike] | pd.DataFrame
 
@@ -81,6 +81,9 @@ def open_texts(source: Source, layout: Layout) -> Iterator[Texts]:
         yield _texts(Found(), [Table(source, "the table", "")], layout)
         return
     with find(source, skip=layout.sheet if isinstance(layout.sheet, Path) else None) as found:
+        is_one_file = len(found.texts) == 1 and not found.tables
+        if is_one_file and has_header(found.texts[0], layout.text_column, layout.encoding):
+            found = Found(tables=found.texts)
         tables = [
             table
             for file in found.tables

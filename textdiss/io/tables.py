@@ -1,5 +1,6 @@
 """Tables with a text in each row: find the header, the texts and their ids."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from statistics import median_low
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from textdiss.io.cells import ID_COLUMNS, find_column, fold
+from textdiss.io.decoding import decode
 from textdiss.io.delimited import Grid
 from textdiss.io.files import RECORD_SUFFIXES, File
 from textdiss.io.messages import listing, warn
@@ -35,7 +37,7 @@ class Rows(NamedTuple):
 
 
 def read_tables(file: File, column: str, encoding: str | None = None) -> list[Table]:
-    """Return the file's table or, of a workbook, each sheet that has ``column``."""
+    """Return the file's table or, of a workbook, each sheet of texts."""
     stem = file.bare_path.stem
     if file.suffix in RECORD_SUFFIXES:
         return [Table(read_records(file, encoding, column), file.name, stem)]
@@ -45,19 +47,43 @@ def read_tables(file: File, column: str, encoding: str | None = None) -> list[Ta
         return 0 if header is None else len(rows[header])
 
     sheets = read_sheets(file, encoding, header_width, _HEADER_ROWS)
-    headers = {sheet.title: _header(sheet.rows, column) for sheet in sheets}
-    tables = [
-        Table(_checked_table(sheet, header, column), sheet.name, sheet.title or stem)
+    tables = {
+        sheet.title: Table(_checked_table(sheet, header, column), sheet.name, sheet.title or stem)
         for sheet in sheets
-        if (header := headers[sheet.title]) is not None
-    ]
+        if (header := _header(sheet.rows, column)) is not None
+    }
     if not tables:
         raise ValueError(
             f"{file.name} has no column {column!r}. Name the right one with text_column=."
         )
-    if left_out := [title for title, header in headers.items() if header is None]:
-        warn(f"Skipped, as a sheet of {file.name} with no column {column!r}: {listing(left_out)}.")
-    return tables
+    visible = [sheet.title for sheet in sheets if sheet.title in tables and not sheet.is_hidden]
+    chosen = _alike({title: tables[title] for title in visible or tables}, column)
+    if left_out := [sheet.title for sheet in sheets if sheet.title not in chosen]:
+        warn(
+            f"Skipped, as a sheet of {file.name} that is hidden, has no column {column!r}, or has "
+            f"other columns than the main one: {listing(left_out)}."
+        )
+    return [tables[title] for title in chosen]
+
+
+def _alike(tables: dict[str | None, Table], column: str) -> list[str | None]:
+    """Return the sheet with the most text, and those with its columns. A codebook has others."""
+
+    def size(table: Table) -> int:
+        return sum(len(text or "") for text in table.frame[find_column(table.frame, column)])
+
+    main = set(map(fold, max(tables.values(), key=size).frame))
+    headings = {title: set(map(fold, table.frame)) for title, table in tables.items()}
+    return [title for title, own in headings.items() if own <= main or own >= main]
+
+
+def has_header(file: File, column: str, encoding: str | None) -> bool:
+    """Whether a text file is a table, as Excel's "Unicode Text" is: it starts with a header."""
+    if file.suffix not in (".txt", ""):
+        return False
+    first_line = decode(file.read(), file.name, encoding).text[:1000].lstrip("\n").split("\n")[0]
+    cells = [fold(cell.strip('"')) for cell in re.split(r"\t|[,;](?! )", first_line)]
+    return len(cells) > 1 and fold(column) in cells
 
 
 def _header(rows: Grid, column: str) -> int | None:
@@ -87,7 +113,8 @@ def _is_surely_header(rows: Grid, number: int, column: str) -> bool:
     below = list(islice(filter(any, rows[number + 1 :]), _HEADER_ROWS))
     sizes = [sum(len(other[k]) for other in below if k < len(other)) for k in range(len(row))]
     own_size = sizes[list(map(fold, row)).index(fold(column))]
-    return _names_ids(row) or own_size == max(sizes) > 0
+    is_under_a_header = any(map(_names_ids, rows[:number]))
+    return _names_ids(row) or (own_size == max(sizes) > 0 and not is_under_a_header)
 
 
 def _checked_table(sheet: Sheet, header: int, column: str) -> pd.DataFrame:
@@ -126,7 +153,8 @@ def rows_of(tables: Sequence[Table], text_column: str, id_column: str | None) ->
     if repeated := sorted(set(index[index.duplicated()])):
         where = " and ".join(table.name for table in filled)
         raise ValueError(
-            f"There are duplicate ids in {where}: {listing(repeated)}. See id_column=."
+            f"There are duplicate ids in {where}: {listing(repeated)}. Name another column with "
+            "id_column= or, to number the rows instead, rename the one that they are in."
         )
     return Rows(ids, texts, pd.concat(frames, ignore_index=True))
 
@@ -134,6 +162,10 @@ def rows_of(tables: Sequence[Table], text_column: str, id_column: str | None) ->
 def _rows(table: Table, text_column: str, id_column: str | None, prefix: str) -> Rows:
     """Return the texts of one table. If their ids are only row numbers, these get ``prefix``."""
     frame, where = table.frame, table.name
+    if frame.columns.has_duplicates:
+        raise ValueError(
+            f"{where} has two columns called {frame.columns[frame.columns.duplicated()][0]!r}."
+        )
     text = find_column(frame.columns, text_column, where)
     folded = {fold(column) for column in frame.columns if column != text}
     id_column = id_column or next((name for name in ID_COLUMNS if name in folded), None)

@@ -12,8 +12,8 @@ from scipy import sparse
 
 from textdiss.io.cells import ID_COLUMNS, fold
 from textdiss.io.files import on_disk
-from textdiss.io.frequencies import is_stylo_table, read_frequencies
-from textdiss.io.messages import listing
+from textdiss.io.frequencies import WORD_HEADINGS, is_stylo_table, read_frequencies
+from textdiss.io.messages import listing, warn
 from textdiss.text import counting
 
 # What relative frequencies are a share of: one, a hundred, and so on.
@@ -66,7 +66,7 @@ def _from_file(path: Path, relative: bool, encoding: str | None) -> CountTable:
     try:
         if is_stylo:  # words in rows, as percentages, unless it was told to keep the counts
             is_whole = bool((frame % 1 == 0).all(axis=None)) and frame.sum().max() != 100
-            return _from_frame(frame.T, relative or not is_whole, whole=100)
+            return _from_frame(frame.rename_axis("word"), relative or not is_whole, whole=100)
         return _from_frame(frame, relative)
     except ValueError as error:
         raise ValueError(f"In {file.name}: {error}") from error
@@ -75,9 +75,10 @@ def _from_file(path: Path, relative: bool, encoding: str | None) -> CountTable:
 def _from_frame(frame: pd.DataFrame, relative: bool, whole: int | None = None) -> CountTable:
     is_number = [pd.api.types.is_numeric_dtype(kind) for kind in frame.infer_objects().dtypes]
     if isinstance(frame.index, pd.RangeIndex) and len(is_number) > 1:
-        # "name" and "file" are words too, so a column of numbers must be called doc_id to be one.
+        # "name" and "file" are words too, so they head the ids only over words.
         heading = fold(frame.columns[0])
-        if heading == "doc_id" or (not is_number[0] and heading in (*ID_COLUMNS, "unnamed: 0")):
+        names_rows = not is_number[0] and heading in (*ID_COLUMNS, *WORD_HEADINGS)
+        if names_rows or heading in ("id", "doc_id", "unnamed: 0"):
             frame, is_number = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0]), is_number[1:]
     if not all(is_number):
         raise ValueError(
@@ -92,7 +93,22 @@ def _from_frame(frame: pd.DataFrame, relative: bool, whole: int | None = None) -
         matrix = frame.sparse.to_coo()
     else:
         matrix = frame.to_numpy(float, na_value=np.nan)
+    _warn_of_totals(sparse.csr_matrix(matrix), frame.index, "row")
+    _warn_of_totals(sparse.csr_matrix(matrix.T), frame.columns, "column")
+    if fold(frame.index.name) in WORD_HEADINGS:
+        return _checked(matrix.T, list(frame.index), frame.columns, relative, whole)
     return _checked(matrix, list(frame.columns), frame.index, relative, whole)
+
+
+def _warn_of_totals(matrix: sparse.csr_matrix, names: pd.Index, kind: str) -> None:
+    """Warn if the first or the last row is the sum of the others, as in a pivot table."""
+    if len(names) > 2 and matrix.shape[1] > 1:
+        sums = np.asarray(matrix.sum(axis=0))
+        for k in (0, -1):
+            if np.allclose(2 * matrix[k].toarray(), sums):
+                warn(
+                    f"The {kind} {names[k]!r} is the sum of the others. If it is a total, drop it."
+                )
 
 
 def _from_rows(rows: Mapping[Any, Mapping[str, Any]], relative: bool) -> CountTable:

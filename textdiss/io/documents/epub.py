@@ -41,12 +41,14 @@ def _part(book: zipfile.ZipFile, path: str) -> Element:
 def _chapters(package: Element, folder: str, name: str) -> list[str]:
     """Return the paths in the spine, each once, less the table of contents and any asides."""
     items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
+    contents = {r.get("href") for r in package.iterfind("{*}guide/{*}reference[@type='toc']")}
     paths = []
     for entry in package.iterfind("{*}spine/{*}itemref"):
         item = items.get(entry.get("idref"))
         if item is None:
             raise Unreadable(f"{name} is damaged: it lacks the chapter {entry.get('idref')!r}.")
-        is_aside = entry.get("linear") == "no" or "nav" in item.get("properties", "").split()
+        is_contents = "nav" in item.get("properties", "").split() or item.get("href") in contents
+        is_aside = is_contents or entry.get("linear") == "no"
         if not is_aside and not item.get("media-type", "").startswith("image/"):
             paths.append(posixpath.normpath(posixpath.join(folder, unquote(item.get("href", "")))))
     return list(dict.fromkeys(paths))

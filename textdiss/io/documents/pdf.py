@@ -51,7 +51,7 @@ def _is_picture(page: Any, pdfium: Any) -> bool:
 
 
 def _wording(line: str) -> str:
-    return " ".join(re.sub(r"\d+", " ", line).split())
+    return " ".join(re.sub(r"\d+|\b[ivx]+\b", " ", line).split())
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:

@@ -5,7 +5,9 @@ from html.parser import HTMLParser
 
 from textdiss.io.documents.document import raised
 
-_LEFT_OUT = {"nav", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "title"}
+_LEFT_OUT = {
+    "del", "nav", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "title",
+}  # fmt: skip
 # Values of class, role and epub:type. The last is around Project Gutenberg's licence.
 _LEFT_OUT_KINDS = {
     "pagenum", "pagebreak", "doc-pagebreak", "noteref", "doc-noteref", "navigation",
@@ -15,7 +17,11 @@ _NEVER_CLOSED = {
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
     "wbr",
 }  # fmt: skip
-_CLOSED_BY_THE_NEXT = {"p", "li", "dt", "dd", "tr", "td", "th", "option", "rp", "rt"}
+_CLOSES_A_PARAGRAPH = {
+    "article", "blockquote", "dd", "div", "dl", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "hr",
+    "li", "main", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul",
+}  # fmt: skip
+_CLOSED_BY_THE_NEXT = {"li", "dt", "dd", "tr", "td", "th", "option", "rp", "rt"}
 # These may start or end inside a word. Any other element parts two words.
 _WITHIN_A_WORD = {
     "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "del", "dfn", "em", "font", "i", "ins",
@@ -33,6 +39,8 @@ class _Reader(HTMLParser):
         self.left_out_from: int | None = None  # the depth of the element that is being left out
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in _CLOSES_A_PARAGRAPH and self.times_open["p"]:
+            self.handle_endtag("p")
         if tag in _CLOSED_BY_THE_NEXT and self.open_tags[-1:] == [tag]:
             self.handle_endtag(tag)
         self._part_words(tag)

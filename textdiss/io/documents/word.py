@@ -46,8 +46,13 @@ def _pieces(element: Any, file: str) -> Iterator[str]:
                 for alignment in element.iterfind("{*}rPr/{*}vertAlign")
             )
             yield raised(child.text or "") if is_raised else child.text or ""
-        elif name not in _LEFT_OUT:
+        elif name not in _LEFT_OUT and not (name == "r" and _is_hidden(child)):
             yield _CHARACTERS.get(name, "")
             yield from _pieces(child, file)
             if name == "p":
                 yield "\n"
+
+
+def _is_hidden(run: Any) -> bool:
+    switches = run.iterfind("{*}rPr/{*}vanish")
+    return any({"0", "false"}.isdisjoint(switch.attrib.values()) for switch in switches)
