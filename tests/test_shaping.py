@@ -135,10 +135,25 @@ def test_corpora_that_were_cut_apart_do_not_pass_as_alike(addresses, tmp_path):
         with pytest.warns(UserWarning, match="cut down to different words"):
             td.pairwise(one, "jsd", other=other)
     with pytest.warns(UserWarning) as said:
+        td.pairwise(questioned, "style", other=cut)
         td.pairwise(cut, "style")
-    assert "has its own list of words" in str(said[0].message)
+    assert "cut down to different words" in str(said[0].message)
+    assert any("has its own list of words" in str(warning.message) for warning in said)
     alike = td.pairwise(questioned.keep(words=cut.vocabulary), "cosine_delta", other=cut)
     assert np.allclose(alike, td.pairwise(questioned, "cosine_delta", other=cut))
+
+
+def test_redrawing_a_cut_corpus_keeps_its_frequencies(addresses):
+    cut = td.read_corpus(addresses.iloc[:3]).keep(10)
+    rates = [c.counts.toarray() / c.lengths[:, None] for c in (cut, td.redraw(cut, 10**6))]
+    assert np.allclose(*rates, rtol=0.05)
+
+
+def test_a_stop_list_may_have_comments_but_must_match(save):
+    corpus = td.read_corpus(TABLE)
+    assert "the" not in corpus.keep(without=save("stop", "| Stop\nthe  | article\n")).vocabulary
+    with pytest.warns(UserWarning, match="No word of the stop list"):
+        corpus.keep(without=["the, a"])
 
 
 def test_characters_are_counted_in_the_text_as_written(bag, tmp_path):
@@ -158,3 +173,5 @@ def test_punctuation_does_not_move_a_measure_that_was_fitted_to_words(addresses)
     words, punctuated = (td.read_corpus(three, tokenizer=t) for t in ("unicode", punctuated_tokens))
     assert punctuated.tokenizer == "punctuated" and "," in punctuated.vocabulary[:3]
     assert np.allclose(td.pairwise(punctuated, "style"), td.pairwise(words, "style"), atol=0.01)
+    for one, other in ((words, punctuated), (punctuated, words)):
+        assert np.diag(td.pairwise(one, "style", other=other)).max() < 0.01

@@ -141,7 +141,7 @@ class Corpus:
         tokenizer: str | Tokenizer = "unicode",
         vocabulary: Iterable[str] | None = None,
         ids: Iterable[str] | None = None,
-        relative: bool = False,
+        relative: bool | int = False,
     ) -> Corpus:
         """Take word counts as they are.
 
@@ -158,8 +158,8 @@ class Corpus:
         vocabulary, ids
             For a matrix, the word of each column and the id of each row.
         relative
-            Whether these are relative frequencies: shares, percentages, or rates per thousand or
-            million. A measure that needs counts will then say so.
+            For relative frequencies, what they are out of: 1 for shares, 100 for percentages, and
+            so on. ``True`` infers it from their sums. A measure that needs counts will say so.
 
         Examples
         --------

@@ -78,7 +78,9 @@ def read_corpus(
         return from_matrix(**measure(texts, recipe)._asdict())
 
 
-def read_count_table(path: Path, layout: Layout, recipe: Recipe, relative: bool = False) -> Corpus:
+def read_count_table(
+    path: Path, layout: Layout, recipe: Recipe, relative: bool | int = False
+) -> Corpus:
     """Read a file of frequencies, with its metadata."""
     if recipe.features != "words" or recipe.embedder or recipe.window:
         raise ValueError(

@@ -153,6 +153,7 @@ def test_only_docx_and_pdf_need_the_extra(save, monkeypatch):
         ("some-\nthing, some thing, something", "something, some thing, something"),
         ("well-\nknown, well, known", "well-\nknown, well, known"),
         ("Anglo-\nSaxon, 1914-\n18", "Anglo-\nSaxon, 1914-\n18"),
+        ("pre-\nand post-war Ver⸗\ngnügen", "pre-\nand post-war Vergnügen"),
         ("Do-\nnau-\ndampfer", "Donaudampfer"),
     ],
 )

@@ -119,6 +119,15 @@ def test_stylos_table_gives_the_delta_of_its_texts(counted, percentages, save, n
     assert np.allclose(td.pairwise(counted, delta, other=corpus), td.pairwise(counted, delta))
 
 
+def test_a_few_rates_do_not_show_what_they_are_out_of():
+    per_thousand = pd.DataFrame({"upon": [3.3, 0.2], "to": [40.0, 35.0]})
+    assert td.Corpus.from_counts(per_thousand, relative=1000).counts[0, 0] == pytest.approx(0.04)
+    with pytest.warns(UserWarning, match="taken to be out of 100"):
+        td.Corpus.from_counts(per_thousand, relative=True)
+    with pytest.raises(ValueError, match="add up to 43.3, over 1"):
+        td.Corpus.from_counts(per_thousand, relative=1)
+
+
 def test_a_measure_gives_its_value_on_the_counts_or_says_that_it_needs_them(counted, percentages):
     corpus, refused = td.Corpus.from_counts(percentages, relative=True), set()
     profiles = [f"{transform}+{distance}" for transform in TRANSFORMS for distance in DISTANCES]

@@ -83,6 +83,20 @@ def test_a_users_model_reads_the_text_as_written(model, tmp_path, text):
     )
 
 
+def test_a_last_mark_is_no_chunk_of_its_own():
+    assert td.Embedder(chunk_words=5).chunks("a b c d e f g h i j *") == [
+        "a b c d e",
+        "f g h i j *",
+    ]
+
+
+def test_a_folder_that_changes_is_loaded_again(model, tmp_path):
+    before = vector(TEXT, saved(model, tmp_path / "model"))
+    model.prompts, model.default_prompt_name = {"query": "about taxes: "}, "query"
+    after = vector(TEXT, saved(model, tmp_path / "model"))
+    assert np.allclose(after, model.encode(TEXT), atol=1e-6) and not np.allclose(after, before)
+
+
 def test_a_passage_is_embedded_as_written(model):
     corpus = td.Corpus.from_texts(
         {"a": "Yes, sir. “No, madam!”"}, embed=td.Embedder(as_written=True), window=2

@@ -11,7 +11,8 @@ def redraw(corpus: Corpus, length: ArrayLike, *, replace: bool = True, seed: int
     """Return the same texts, each as ``length`` words drawn at random from its own.
 
     The words are scattered over the whole text, so the result is more varied than a passage of
-    that length. Ids, metadata and the vocabulary stay, and any vectors are dropped.
+    that length. Ids, metadata and the vocabulary stay, and any vectors are dropped. After
+    `Corpus.keep`, ``length`` counts the words that were kept, and the text is longer to match.
 
     Parameters
     ----------

@@ -1,11 +1,13 @@
 """The options that say which texts to read and how, for every command that takes texts."""
 
+import os
 import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import textdiss as td
 from textdiss.io.finding import find
+from textdiss.io.messages import warn
 from textdiss.io.sources import Layout, open_texts
 from textdiss.reading import read_count_table
 from textdiss.text.embeddings import Embed
@@ -16,7 +18,7 @@ from textdiss.text.tokens import TOKENIZERS
 
 def user_path(argument: str) -> Path:
     """A shell leaves ``~`` alone in quotes, and in ``--out=~/x``."""
-    return Path(argument).expanduser()
+    return Path(os.path.expanduser(argument))
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -35,6 +37,7 @@ def add_options(command: ArgumentParser) -> None:
     add("--dehyphenate", action="store_true", help="join words that are split at a line's end")
     add("--counts", action="store_true", help="PATH is a table of counts, texts by words")
     add("--relative", action="store_true", help="PATH is such a table of relative frequencies")
+    add("--per", type=int, metavar="N", help="the same, and they are out of N, such as 100")
 
     add = command.add_argument_group("counting").add_argument
     add("--tokenizer", choices=list(TOKENIZERS), default="unicode", help="default: unicode")
@@ -54,6 +57,10 @@ def add_options(command: ArgumentParser) -> None:
 
 def _source(args: Namespace) -> Path | list[Path]:
     return args.path if len(args.path) > 1 else args.path[0]
+
+
+def _names_counts(args: Namespace) -> bool:
+    return bool(args.counts or args.relative or args.per)
 
 
 def _layout(args: Namespace) -> Layout:
@@ -76,7 +83,7 @@ def is_input(file: Path, args: Namespace) -> bool:
 
 def least_texts(args: Namespace) -> int:
     """Return a number of texts that the corpus is known to reach, without counting any words."""
-    if args.counts or args.relative or args.pool or args.window or args.empty == "skip":
+    if _names_counts(args) or args.pool or args.window or args.empty == "skip":
         return 0
     # Reading will name what is skipped.
     with (
@@ -94,11 +101,13 @@ def read(args: Namespace, needs_vectors: bool) -> td.Corpus:
     embed: Embed = None
     if needs_vectors:
         embed = td.Embedder(args.model or td.Embedder.model, prompt=args.prompt)
-    if args.counts or args.relative:
+    elif args.model or args.prompt:
+        warn("--model and --prompt have no effect, as no measure here reads vectors.")
+    if _names_counts(args):
         if len(args.path) > 1:
             raise ValueError("--counts and --relative take one table.")
         recipe = Recipe.checked(args.tokenizer, features, embed, args.window, args.step)
-        corpus = read_count_table(args.path[0], _layout(args), recipe, args.relative)
+        corpus = read_count_table(args.path[0], _layout(args), recipe, args.per or args.relative)
     else:
         corpus = td.read_corpus(
             _source(args),

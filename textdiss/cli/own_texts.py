@@ -12,7 +12,7 @@ from textdiss.cli import corpus_options
 from textdiss.cli.corpus_options import user_path
 from textdiss.io.cells import find_column
 from textdiss.io.export import check_table_path, save_table, write_csv
-from textdiss.io.output import atomic, check_output
+from textdiss.io.output import atomic, check_output, is_stream
 from textdiss.measures.base import Measure
 from textdiss.measures.engine import check_matrix_size
 from textdiss.measures.names import MEASURES, resolve
@@ -138,4 +138,5 @@ def _evaluate(args: Namespace) -> None:
     table = td.evaluate(corpus, args.by, measures or None, args.seed, unit=args.unit)
     if args.out:
         save_table(table.set_index("measure"), args.out)
-    print(table.to_string(index=False, float_format="{:.3f}".format))
+    if not (args.out and is_stream(args.out)):  # which may be standard output
+        print(table.to_string(index=False, float_format="{:.3f}".format))

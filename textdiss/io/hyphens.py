@@ -5,7 +5,8 @@ from collections import Counter
 import regex
 
 _LETTERS = r"[\p{L}\p{M}]++"
-_BREAK = r"([-\u2010\u00ad¬])[ \t\r]*\n[ \t\f]*"
+_BREAK = r"([-\u2010\u00ad¬⸗])[ \t\r]*\n[ \t\f]*"
+_CONJUNCTIONS = {"and", "or", "und", "oder"}  # as in pre- and post-war
 _WORD = regex.compile(_LETTERS)
 _COMPOUND = regex.compile(rf"\b{_LETTERS}-(?=({_LETTERS}))")
 _BROKEN = regex.compile(rf"\b({_LETTERS}){_BREAK}(?=({_LETTERS}))")
@@ -35,7 +36,7 @@ def join_broken_words(text: str) -> str:
         if joined or hyphenated:
             is_compound = hyphenated > joined
         else:
-            is_compound = bool(words[head.lower()] and words[tail.lower()])
+            is_compound = tail in _CONJUNCTIONS or bool(words[head.lower()] and words[tail.lower()])
         starts_a_name = tail[0].isupper() and not head.isupper()
         is_own_hyphen = hyphen in "-\u2010" and (is_compound or starts_a_name)
         return match[0] if is_own_hyphen else head

@@ -11,6 +11,7 @@ from textdiss.measures.base import Measure
 from textdiss.measures.jsd import JSD, Sweep, check_orders
 from textdiss.measures.stacking import (
     check_comparable,
+    check_same_features,
     check_same_vectors,
     stack,
     warn_of_dropped_words,
@@ -75,8 +76,9 @@ def sides(corpus: Corpus, other: Corpus | None, measure: Measure) -> Sides:
         return Sides(corpus, rows, rows)
     if measure.reads == "vectors":
         check_same_vectors(corpus, other)
-    elif not measure.any_tokenizer:
-        check_comparable(corpus, other)
+    else:
+        check = check_same_features if measure.any_tokenizer else check_comparable
+        check(corpus, other)
         if not measure.has_own_words and not corpus.selection:
             warn_of_dropped_words(other, corpus)
     return Sides(stack(corpus, other), rows, len(corpus) + np.arange(len(other)))

@@ -91,6 +91,9 @@ def draw_words(
 def with_counts(corpus: Corpus, counts: sparse.csr_matrix) -> Corpus:
     """Return the same texts with words drawn from them. Their vectors no longer apply."""
     lengths = np.asarray(counts.sum(axis=1, dtype=np.int64)).ravel()
+    if corpus.selection:  # the words that were dropped keep their share of the text
+        kept_share = np.asarray(corpus.counts.sum(axis=1)).ravel() / corpus.lengths
+        lengths = np.rint(lengths / kept_share).astype(np.int64)
     return dataclasses.replace(corpus, counts=counts, lengths=lengths, vectors=None, embed=None)
 
 

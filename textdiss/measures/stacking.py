@@ -17,6 +17,24 @@ def check_comparable(corpus: Corpus, other: Corpus) -> None:
             f"The corpora were tokenised differently ({corpus.tokenizer!r} and "
             f"{other.tokenizer!r}). Read both with the same tokenizer=."
         )
+    if corpus.tokenizer == "unicode" and corpus is not other:
+        _warn_of_old_spellings(corpus, other)
+    check_same_features(corpus, other)
+
+
+def _warn_of_old_spellings(corpus: Corpus, other: Corpus) -> None:
+    """Format 1 kept the dot of a lower-case İ, and Arabic's tatweel."""
+    spellings = ("".join(each.vocabulary) for each in (corpus, other))
+    has_old = ["i\u0307" in words or "\u0640" in words for words in spellings]
+    if any(has_old) and not all(has_old):
+        warn(
+            "One corpus spells words with İ or tatweel as the default tokeniser no longer does, so "
+            "they match none in the other. Read its texts again."
+        )
+
+
+def check_same_features(corpus: Corpus, other: Corpus) -> None:
+    """Refuse two corpora whose counts are of different things, whatever their tokens were."""
     if isinstance(corpus.features, Elastigrams) and isinstance(other.features, Elastigrams):
         if corpus.vocabulary != other.vocabulary:
             raise ValueError(
@@ -51,6 +69,12 @@ def check_same_vectors(corpus: Corpus, other: Corpus) -> None:
             "One corpus was embedded as written and the other as tokens, which adds to every "
             "distance between them. Give both the same td.Embedder(model, as_written=...)."
         )
+    are_of_tokens = corpus.embed is not None and not corpus.embed.as_written
+    if are_of_tokens and not same_tokenizer(corpus.tokenizer, other.tokenizer):
+        warn(
+            "The vectors are of tokens, and the corpora were tokenised differently "
+            f"({corpus.tokenizer!r} and {other.tokenizer!r}), which adds to every distance."
+        )
 
 
 def stack(corpus: Corpus, other: Corpus) -> Corpus:
@@ -73,9 +97,10 @@ def stack(corpus: Corpus, other: Corpus) -> Corpus:
         ids,
         lengths=lengths,
         vectors=np.vstack([corpus.vectors, other.vectors]) if both else None,  # type: ignore[list-item]
-        tokenizer=corpus.tokenizer,
+        # Only a measure that takes any tokeniser meets two, and it must know of any punctuation.
+        tokenizer=other.tokenizer if other.tokenizer.startswith("punctuated") else corpus.tokenizer,
         features=corpus.features,
         embed=corpus.embed if both else None,
         relative=relative,
-        selection=corpus.selection and other.selection,
+        selection=corpus.selection or other.selection,
     )

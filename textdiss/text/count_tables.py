@@ -34,7 +34,7 @@ def count_table(
     counts: Any,
     vocabulary: Iterable[str] | None,
     ids: Iterable[str] | None,
-    relative: bool,
+    relative: bool | int,
     encoding: str | None = None,
 ) -> CountTable:
     """Read any first argument of `Corpus.from_counts`."""
@@ -59,20 +59,20 @@ def _words(vocabulary: Iterable[str] | None) -> list[str]:
     return list(vocabulary)
 
 
-def _from_file(path: Path, relative: bool, encoding: str | None) -> CountTable:
+def _from_file(path: Path, relative: bool | int, encoding: str | None) -> CountTable:
     file = on_disk(path)
     is_stylo = is_stylo_table(file)
     frame = read_frequencies(file, encoding, whole=not (relative or is_stylo))
     try:
         if is_stylo:  # words in rows, as percentages, unless it was told to keep the counts
             is_whole = bool((frame % 1 == 0).all(axis=None)) and frame.sum().max() != 100
-            return _from_frame(frame.rename_axis("word"), relative or not is_whole, whole=100)
+            return _from_frame(frame.rename_axis("word"), False if is_whole else 100)
         return _from_frame(frame, relative)
     except ValueError as error:
         raise ValueError(f"In {file.name}: {error}") from error
 
 
-def _from_frame(frame: pd.DataFrame, relative: bool, whole: int | None = None) -> CountTable:
+def _from_frame(frame: pd.DataFrame, relative: bool | int) -> CountTable:
     is_number = [pd.api.types.is_numeric_dtype(kind) for kind in frame.infer_objects().dtypes]
     if isinstance(frame.index, pd.RangeIndex) and len(is_number) > 1:
         # "name" and "file" are words too, so they head the ids only over words.
@@ -96,8 +96,8 @@ def _from_frame(frame: pd.DataFrame, relative: bool, whole: int | None = None) -
     _warn_of_totals(sparse.csr_matrix(matrix), frame.index, "row")
     _warn_of_totals(sparse.csr_matrix(matrix.T), frame.columns, "column")
     if fold(frame.index.name) in WORD_HEADINGS:
-        return _checked(matrix.T, list(frame.index), frame.columns, relative, whole)
-    return _checked(matrix, list(frame.columns), frame.index, relative, whole)
+        return _checked(matrix.T, list(frame.index), frame.columns, relative)
+    return _checked(matrix, list(frame.columns), frame.index, relative)
 
 
 def _warn_of_totals(matrix: sparse.csr_matrix, names: pd.Index, kind: str) -> None:
@@ -111,7 +111,7 @@ def _warn_of_totals(matrix: sparse.csr_matrix, names: pd.Index, kind: str) -> No
                 )
 
 
-def _from_rows(rows: Mapping[Any, Mapping[str, Any]], relative: bool) -> CountTable:
+def _from_rows(rows: Mapping[Any, Mapping[str, Any]], relative: bool | int) -> CountTable:
     column: dict[str, int] = {}
     columns, values, ends = [], [], [0]
     for text_id, row in rows.items():
@@ -125,7 +125,7 @@ def _from_rows(rows: Mapping[Any, Mapping[str, Any]], relative: bool) -> CountTa
     return _checked(matrix, list(column), rows, relative)
 
 
-def _bad_count(word: str, text_id: object, value: object, relative: bool) -> ValueError:
+def _bad_count(word: str, text_id: object, value: object, relative: bool | int) -> ValueError:
     if relative:
         return ValueError(f"The frequency of {word!r} in {text_id!r} is {value!r}, not 0 or more.")
     return ValueError(
@@ -139,8 +139,7 @@ def _checked(
     values: Any,
     words: list[Any],
     ids: Iterable[Any] | None,
-    relative: bool,
-    whole: int | None = None,
+    relative: bool | int,
 ) -> CountTable:
     matrix = sparse.csr_matrix(values, dtype=float, copy=True)
     matrix.sum_duplicates()
@@ -162,15 +161,23 @@ def _checked(
         row = np.searchsorted(matrix.indptr, k, side="right") - 1
         raise _bad_count(words[matrix.indices[k]], names[row], float(data[k]), relative)
     if relative:
-        matrix /= whole or _whole(matrix)
+        matrix /= _whole(matrix, relative)
     ordered = counting.by_frequency(matrix if relative else matrix.astype(np.int32), words)
-    return CountTable(names, *ordered, relative)
+    return CountTable(names, *ordered, bool(relative))
 
 
-def _whole(frequencies: sparse.csr_matrix) -> int:
-    """Tell shares from percentages, or rates per million, by the most that a text's add up to."""
+def _whole(frequencies: sparse.csr_matrix, relative: bool | int) -> int:
+    """Return what the frequencies are out of. If that is not given, go by their largest sum."""
     largest = np.asarray(frequencies.sum(axis=1)).max(initial=0)
-    for whole in _WHOLES:
-        if largest <= _ROUNDING * whole:
-            return whole
-    raise ValueError(f"A text's relative frequencies add up to {largest:,.0f}, over a million.")
+    candidates = _WHOLES if relative is True else [relative]
+    whole = next((whole for whole in candidates if largest <= _ROUNDING * whole), None)
+    if whole is None:
+        raise ValueError(
+            f"A text's relative frequencies add up to {largest:g}, over {candidates[-1]:,}."
+        )
+    if relative is True and largest * _ROUNDING < whole:
+        warn(
+            f"A text's frequencies add up to {largest:g} at most, so they are taken to be out of "
+            f"{whole:,}. Say what they are out of, as in relative={whole} (--per {whole})."
+        )
+    return whole

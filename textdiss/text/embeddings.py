@@ -79,6 +79,10 @@ class Embedder:
         if not isinstance(tokens, str):
             return [" ".join(tokens[part]) for part in self._parts(len(tokens))]
         spans = [word.span() for word in _WRITTEN_WORD.finditer(tokens)]
+        # Each chunk has the same weight, so a few words at the end join the last one.
+        spare = len(spans) % self.chunk_words
+        if len(spans) > self.chunk_words and 0 < 4 * spare < self.chunk_words:
+            spans[-spare - 1 :] = [(spans[-spare - 1][0], spans[-1][1])]
         chosen = (spans[part] for part in self._parts(len(spans)))
         return [tokens[own[0][0] : own[-1][1]] for own in chosen]
 
@@ -171,9 +175,14 @@ def _torch() -> Any:
     return torch
 
 
-@lru_cache(maxsize=2)
 def load_model(model: str, precision: str = "float32") -> Any:
     """Load a model, on a GPU if there is one."""
+    return _loaded(model, precision, _identity(model))
+
+
+@lru_cache(maxsize=2)
+def _loaded(model: str, precision: str, identity: str) -> Any:
+    """``identity`` is only part of the key, so that a folder that changed is loaded again."""
     dtype = getattr(_torch(), precision)
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
@@ -191,9 +200,16 @@ def load_model(model: str, precision: str = "float32") -> Any:
         if had_progress_bar:
             logging.enable_progress_bar()
     # A static model takes any length, but its bare tokeniser may have been saved with a limit.
-    if hasattr(encoder.tokenizer, "no_truncation"):
-        encoder.tokenizer.no_truncation()
+    if hasattr(_reader(encoder).tokenizer, "no_truncation"):
+        _reader(encoder).tokenizer.no_truncation()
     return encoder
+
+
+def _reader(encoder: Any) -> Any:
+    """Return the module that takes the text. Some models route queries to another one."""
+    first = encoder[0]
+    route = getattr(first, "default_route", None)
+    return first.sub_modules[route][0] if route else first
 
 
 @contextmanager
@@ -220,27 +236,27 @@ def _prompt(embedder: Embedder, encoder: Any) -> str:
     return next(filter(None, map(encoder.prompts.get, names)), "")
 
 
-def _fit(chunk: str, prompt: str, encoder: Any) -> list[str]:
+def _fit(chunk: str, prompt: str, reader: Any) -> list[str]:
     """Halve a chunk until every piece, after the prompt, is within the model's limit."""
-    has_limit = callable(encoder.tokenizer) and encoder.max_seq_length is not None
+    has_limit = callable(reader.tokenizer) and reader.max_seq_length is not None
     if not has_limit:  # a static model, or one of word vectors, has a bare tokeniser
         return [chunk]
-    if len(encoder.tokenizer(prompt + chunk, verbose=False)["input_ids"]) <= encoder.max_seq_length:
+    if len(reader.tokenizer(prompt + chunk, verbose=False)["input_ids"]) <= reader.max_seq_length:
         return [chunk]
     if len(chunk) < 2:
         raise ValueError(
-            f"The prompt leaves no room for text in the model's {encoder.max_seq_length} tokens."
+            f"The prompt leaves no room for text in the model's {reader.max_seq_length} tokens."
         )
     units, glue = (chunk.split(" "), " ") if " " in chunk else (list(chunk), "")
     half = len(units) // 2
     halves = glue.join(units[:half]), glue.join(units[half:])
-    return [piece for part in halves if part for piece in _fit(part, prompt, encoder)]
+    return [piece for part in halves if part for piece in _fit(part, prompt, reader)]
 
 
 def _embed_job(embedder: Embedder, job: dict[str, str]) -> dict[str, bytes]:
     encoder = load_model(embedder.model, embedder.precision)
     prompt = _prompt(embedder, encoder)
-    pieces = [_fit(chunk, prompt, encoder) for chunk in job.values()]
+    pieces = [_fit(chunk, prompt, _reader(encoder)) for chunk in job.values()]
     flat = [piece for chunk in pieces for piece in chunk]
     longest = max(len(_WRITTEN_WORD.findall(piece)) or 1 for piece in flat)
     on_cpu = max(1, _CPU_BATCH_WORDS[embedder.precision] // longest)

@@ -43,6 +43,8 @@ def choose_words(
     wanted = known if words is None else _spellings(words, known)
     if absent := sorted(wanted - known):
         warn(f"In the word list, but in no text: {listing(absent)}.")
+    if unwanted and unwanted.isdisjoint(known):
+        warn(f"No word of the stop list is in any text: {listing(sorted(unwanted))}.")
     sought = wanted - unwanted
 
     least_texts = max(1, np.ceil(round((in_share or 0) * counts.shape[0], 9)))
@@ -73,10 +75,10 @@ def _spellings(words: WordList, known: set[str]) -> set[str]:
 
 
 def read_word_list(path: Path) -> list[str]:
-    """Read a word from each line. As in stylo's wordlist.txt, ``#`` starts a comment."""
+    """Read a word from each line. stylo starts a comment with ``#``, and Snowball with ``|``."""
     if not path.is_file():
         raise FileNotFoundError(
             f"The word list {path} does not exist. Name a file, or give a list of words."
         )
-    lines = read_text(on_disk(path), None).split("\n")
+    lines = (line.partition("|")[0] for line in read_text(on_disk(path), None).split("\n"))
     return [line for line in lines if line.strip() and not line.startswith("#")]

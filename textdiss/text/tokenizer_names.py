@@ -5,10 +5,14 @@ digests of its settings, such as the ``n`` that a closure holds. Format 1 lacks 
 """
 
 import dis
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Set
+from contextlib import suppress
+from functools import cached_property, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from textdiss.io.fingerprints import is_library, with_nested
 from textdiss.io.messages import warn
@@ -65,6 +69,8 @@ def same_tokenizer(one: str, other: str) -> bool:
 
 def _settings(value: Any, may_change: bool, depth: int) -> Iterator[tuple[str, bool]]:
     """Yield the plain values inside a tokeniser, each with whether mere use might change it."""
+    if isinstance(value, np.ndarray | np.generic | pd.Index | pd.Series):
+        value = value.tolist()
     if isinstance(value, _SCALARS):
         yield repr(value), may_change
     elif depth > 0:
@@ -77,8 +83,10 @@ def _parts(value: Any) -> tuple[list[Any], bool]:
     """Return what a value holds, and whether that could be a cache or a log."""
     if isinstance(value, tuple | list):
         return list(value), isinstance(value, list)
-    if isinstance(value, frozenset | set):
-        return sorted(repr(v) for v in value if isinstance(v, _SCALARS)), isinstance(value, set)
+    if isinstance(value, Set):
+        return sorted(repr(v) for v in value if isinstance(v, _SCALARS)), not isinstance(
+            value, frozenset
+        )
     if isinstance(value, dict):
         return [*value, *value.values()], True
     if isinstance(value, partial):
@@ -98,14 +106,16 @@ def _parts(value: Any) -> tuple[list[Any], bool]:
 
 def _function_parts(function: FunctionType) -> list[Any]:
     code = function.__code__
-    variables = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-    held = {name: cell.cell_contents for name, cell in variables.items()}
+    held = {}
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # a variable that was never bound
+            held[name] = cell.cell_contents
     body: list[Any] = [function.__qualname__]
     if not is_library(function.__globals__.get("__name__", "__main__")):
         codes = list(with_nested(code))
         names = [name for inner in codes for name in inner.co_names]
         held |= {name: function.__globals__[name] for name in names if name in function.__globals__}
-        body = [*names, *(c for inner in codes for c in inner.co_consts)]
+        body = [*names, *(c for inner in codes for c in (inner.co_code, *inner.co_consts))]
     assigned = _assigned_by([code])
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     return [*body, *defaults, *(part for name, part in held.items() if name not in assigned)]
@@ -115,11 +125,16 @@ def _object_parts(value: Any) -> tuple[list[Any], bool]:
     cls, attributes = type(value), getattr(value, "__dict__", {})
     if is_library(cls.__module__):
         return [cls.__qualname__, *attributes.values()], bool(attributes)
-    methods = [member for member in vars(cls).values() if isinstance(member, FunctionType)]
-    in_use = [method for method in methods if method.__name__ not in ("__init__", "__post_init__")]
-    assigned = _assigned_by([method.__code__ for method in in_use])
-    own = [part for name, part in attributes.items() if name not in assigned]
-    return [cls.__qualname__, vars(cls).get("__call__"), *own], False
+    members = {name: m for base in cls.__mro__[-2::-1] for name, m in vars(base).items()}
+    methods = {name: m for name, m in members.items() if isinstance(m, FunctionType)}
+    setting_up = ("__init__", "__post_init__", "set")
+    assigned = _assigned_by(
+        [m.__code__ for k, m in methods.items() if not k.startswith(setting_up)]
+    )
+    names = {name for name in (*members, *attributes) if not name.startswith("__")}
+    computed = {name for name, m in members.items() if isinstance(m, property | cached_property)}
+    own = [getattr(value, k, None) for k in sorted(names - methods.keys() - computed - assigned)]
+    return [cls.__qualname__, methods.get("__call__"), *own], False
 
 
 def _assigned_by(codes: list[CodeType]) -> set[str]:

@@ -30,7 +30,7 @@ _WORD = regex.compile(
     regex.V1,
 )
 # A point or a comma inside a number goes with the number, and underscores are mostly markup.
-_WORD_OR_MARK = regex.compile(rf"{_WORD.pattern}|\.\.\.+|(?!(?<=\d)[.,]\d)[\p{{P}}--_]", regex.V1)
+_WORD_OR_MARK = regex.compile(rf"{_WORD.pattern}|\.\.\.|(?!(?<=\d)[.,]\d)[\p{{P}}--_]", regex.V1)
 _PLAIN_MARKS = str.maketrans("“”„‟‚\u2010\u2015\u2013", '""""\'-——')
 _DASH = re.compile(r"--+")
 _UNELIDED = {"aujourd'hui", "presqu'île", "prud'homme", "quelqu'un", "quelqu'une"}
