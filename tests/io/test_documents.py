@@ -42,6 +42,7 @@ def test_eltec_novels_have_their_authors_and_no_markup(source):
         ),
         ("<w><form>dogs</form><ana>NNS</ana></w> <date>Monday</date>’s", "dogs monday's"),
         ('<p><subst> <del>c</del> <add>b</add> </subst>at<ref target="#n">a</ref></p>', "bat"),
+        ('<p>inter-<pb break="no"/><fw>2</fw>\n<lb/>national</p>', "international"),
         ("<floatingText><body><p>Once</p></body></floatingText>", "once"),
     ],
 )

@@ -162,11 +162,9 @@ def rows_of(tables: Sequence[Table], text_column: str, id_column: str | None) ->
 def _rows(table: Table, text_column: str, id_column: str | None, prefix: str) -> Rows:
     """Return the texts of one table. If their ids are only row numbers, these get ``prefix``."""
     frame, where = table.frame, table.name
-    if frame.columns.has_duplicates:
-        raise ValueError(
-            f"{where} has two columns called {frame.columns[frame.columns.duplicated()][0]!r}."
-        )
     text = find_column(frame.columns, text_column, where)
+    if list(frame.columns).count(text) > 1:
+        raise ValueError(f"{where} has two columns called {text!r}.")
     folded = {fold(column) for column in frame.columns if column != text}
     id_column = id_column or next((name for name in ID_COLUMNS if name in folded), None)
     key = find_column(frame.columns, id_column, where) if id_column else None

@@ -1,6 +1,7 @@
 """TEI: the body of the text, and its author, title and date from the header."""
 
 import re
+import string
 from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
@@ -26,6 +27,7 @@ _WITHIN_A_WORD = {
 _PREFERRED_READINGS = {"corr", "reg", "expan", "lem"}
 # Stand-ins, which no XML can hold, for a word that runs on, a line's end and an element's edge.
 _JOINT, _LINE_END, _EDGE = "\x00", "\x01", "\x02"
+_GAPS = string.whitespace + _LINE_END + _EDGE
 _HYPHEN_AT_LINE_END = re.compile(rf"([-\u2010\u00ad¬])\s*{_LINE_END}[\s{_LINE_END}{_EDGE}]*")
 _EDGE_BEFORE_POSSESSIVE = re.compile(rf"{_EDGE}(?=['’]s\b)")
 
@@ -48,7 +50,7 @@ def _resolved(text: str) -> str:
     """Replace the stand-ins, joining the words that the source's lines had broken."""
     if _JOINT in text:
         *heads, last = text.split(_JOINT)
-        text = "".join(head.strip().rstrip("-¬") for head in heads) + last.lstrip()
+        text = "".join(head.strip(_GAPS).rstrip("-¬") for head in heads) + last.lstrip(_GAPS)
     text, broken_words = _HYPHEN_AT_LINE_END.subn("\\1\n", text)
     text = _EDGE_BEFORE_POSSESSIVE.sub("", text).replace(_EDGE, "\n").replace(_LINE_END, "\n")
     return join_broken_words(text) if broken_words else text
