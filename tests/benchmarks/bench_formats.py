@@ -39,7 +39,9 @@ def write(path, paragraphs):
 def cost(tiny, path):
     td.read_corpus(tiny)  # loads the libraries
     idle = peak_gigabytes()
-    return seconds(lambda: td.read_corpus(path)), peak_gigabytes() - idle
+    td.read_corpus(path)
+    added = peak_gigabytes() - idle
+    return seconds(lambda: td.read_corpus(path), repeats=3), added
 
 
 def measure():
@@ -53,7 +55,7 @@ def measure():
             for path, size in ((tiny, 2), (small, per_megabyte), (large, 10 * per_megabyte)):
                 write(path, paragraphs[:size])
             with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
-                (short, _), (long, memory) = pool.map(cost, [tiny] * 2, [small, large])
+                (short, little), (long, much) = pool.map(cost, [tiny] * 2, [small, large])
         yield f"{suffix}: reading 10 MB of text", long, "s"
-        yield f"{suffix}: that time over the time for 1 MB", long / short, "times"
-        yield f"{suffix}: memory added by the 10 MB", 1000 * memory, "MB"
+        yield f"{suffix}: growth of the time, from 1 MB to 10", long / short, "times"
+        yield f"{suffix}: growth of the added memory", much / little, "times"

@@ -1,9 +1,10 @@
 """What the benchmarks share."""
 
+import re
 import resource
-import sys
 import time
 from importlib.resources import files
+from pathlib import Path
 
 
 def seconds(call, repeats=1):
@@ -17,9 +18,11 @@ def seconds(call, repeats=1):
 
 
 def peak_gigabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e9 if sys.platform == "darwin" else 1e9 / 1024
-    )
+    """Return this process's own peak. On Linux, getrusage would start from its parent's."""
+    status = Path("/proc/self/status")
+    if status.exists():
+        return int(re.search(r"VmHWM:\s*(\d+) kB", status.read_text())[1]) * 1024 / 1e9
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9  # macOS counts in bytes
 
 
 def speeches():
