@@ -70,12 +70,20 @@ def read_corpus(
     """
     recipe = Recipe.checked(tokenizer, features, embed, window, step, empty, dehyphenate)
     layout = Layout.checked(metadata, encoding, text_column, id_column, name_pattern)
-    if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        if path.is_file() and is_stylo_table(on_disk(path)):
-            return read_count_table(path, layout, recipe)
+    if table := stylo_table(source):
+        return read_count_table(table, layout, recipe)
     with open_texts(source, layout) as texts:
         return from_matrix(**measure(texts, recipe)._asdict())
+
+
+def stylo_table(source: Source) -> Path | None:
+    """Return the path of the source, if that is one of stylo's tables of frequencies."""
+    if isinstance(source, list | tuple) and len(source) == 1:
+        source = source[0]
+    if not isinstance(source, str | os.PathLike):
+        return None
+    path = Path(source).expanduser()
+    return path if path.is_file() and is_stylo_table(on_disk(path)) else None
 
 
 def read_count_table(

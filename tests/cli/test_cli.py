@@ -160,3 +160,9 @@ def test_any_id_is_added_to_a_file_whatever_the_console(essays, save, out):
     assert (
         (essays.parent / "log").read_text("utf-8").startswith("before\nid,007,1e3,NA,d,e,f,Толстой")
     )
+
+
+def test_stylos_table_needs_no_option(save, capsys):
+    path = save("table_with_frequencies.csv", ",A_x,B_y\nthe,49.5,49.5\nsea,49.5,0\ntax,0,49.5\n")
+    assert run("compare", path) == 0
+    assert printed_matrix(capsys).loc["A_x", "B_y"] == pytest.approx(np.log(2) / 2)

@@ -99,6 +99,14 @@ def test_markup_is_known_under_any_name(save, bag):
         td.read_corpus(save("a.txt", '[{"text": "Sea"}]'))
 
 
+@pytest.mark.parametrize("table", ["id\ttext\na\tSea\n", '"A" "B"\n"the" 5.5 6\n'])
+def test_a_table_among_texts_is_not_counted_as_prose(save, table):
+    prose = [save("a.txt", "Text, and more\nof it"), save("b.txt", "\tText\nas a title")]
+    assert len(td.read_corpus(prose)) == 2
+    with pytest.raises(ValueError, match="t.txt is a table"):
+        td.read_corpus([*prose, save("t.txt", table)])
+
+
 def test_docx_has_its_tables_and_accepts_tracked_changes(save, bag):
     changes = f"""<w:p {W}><w:r><w:t>Gr</w:t></w:r><w:ins><w:r><w:t>ey</w:t></w:r></w:ins>
         <w:del><w:r><w:delText>een</w:delText></w:r></w:del><w:r><w:tab/><w:t>sea</w:t></w:r>

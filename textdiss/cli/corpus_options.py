@@ -9,7 +9,7 @@ import textdiss as td
 from textdiss.io.finding import find
 from textdiss.io.messages import warn
 from textdiss.io.sources import Layout, open_texts
-from textdiss.reading import read_count_table
+from textdiss.reading import read_count_table, stylo_table
 from textdiss.text.embeddings import Embed
 from textdiss.text.measuring import Recipe
 from textdiss.text.selecting import check_choices, read_word_list
@@ -83,7 +83,8 @@ def is_input(file: Path, args: Namespace) -> bool:
 
 def least_texts(args: Namespace) -> int:
     """Return a number of texts that the corpus is known to reach, without counting any words."""
-    if _names_counts(args) or args.pool or args.window or args.empty == "skip":
+    changes_the_number = args.pool or args.window or args.empty == "skip"
+    if changes_the_number or _names_counts(args) or stylo_table(args.path):
         return 0
     # Reading will name what is skipped.
     with (

@@ -30,9 +30,14 @@ def has_stylo_name(file: File) -> bool:
     return fold(file.bare_path.stem).startswith(_STYLO_NAMES)
 
 
+def starts_as_stylo_table(data: bytes) -> bool:
+    """Whether the first two lines are those of a table of numbers, as R writes one."""
+    return bool(_AS_R_WRITES.match(data))
+
+
 def is_stylo_table(file: File) -> bool:
     """Whether a file is one of stylo's tables, by its name or by its first two lines."""
-    return has_stylo_name(file) or (file.suffix == ".txt" and bool(_AS_R_WRITES.match(file.read())))
+    return has_stylo_name(file) or (file.suffix == ".txt" and starts_as_stylo_table(file.read()))
 
 
 def read_frequencies(file: File, encoding: str | None, whole: bool) -> pd.DataFrame:

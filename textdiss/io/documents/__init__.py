@@ -7,6 +7,7 @@ from textdiss.io.boilerplate import strip_boilerplate
 from textdiss.io.decoding import decode
 from textdiss.io.documents import epub, pdf, tei, web_page, word
 from textdiss.io.documents.document import Document
+from textdiss.io.frequencies import starts_as_stylo_table
 from textdiss.io.messages import Unreadable
 
 _BINARY_READERS = {".docx": word.read, ".epub": epub.read, ".pdf": pdf.read}
@@ -16,6 +17,11 @@ _STARTS_AS_XML = re.compile(
     rf"\s*<\?xml\s|{_PROLOGUE}<(?:!DOCTYPE\s+)?(?:TEI|teiCorpus)\b", re.DOTALL
 )
 _STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+# A header of short cells, one of them "text", with no space after a separator.
+_STARTS_AS_TABLE = re.compile(
+    r'(?=[^\n]{1,200}\n)(?=[^\n]*\w"?[\t,;])(?:"?\w*"?[\t,;])*"?text"?(?:[\t,;]"?\w+"?)*\n',
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,10 @@ class RawText:
             document = tei.read(text, self.name)
         elif _STARTS_AS_JSON.match(text):
             raise Unreadable(f"{self.name} is JSON, not prose. End its name in .json.")
+        elif _STARTS_AS_TABLE.match(text):
+            raise Unreadable(f"{self.name} is a table, not prose. End its name in .tsv or .csv.")
+        elif starts_as_stylo_table(self.data):
+            raise Unreadable(f"{self.name} is a table of frequencies. Read it on its own.")
         else:
             document = Document(text)
         return replace(document, guessed=guessed)
