@@ -30,6 +30,14 @@ def test_compare_draws(essays, tmp_path, kind):
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("next_name", ["tree.pdf", "other.PDF"])
+def test_a_plot_saved_among_the_texts_is_no_text(essays, capsys, next_name):
+    assert run("compare", essays, "--plot", essays / "tree.pdf") == 0
+    first_matrix = capsys.readouterr().out
+    assert run("compare", essays, "--plot", essays / next_name) == 0
+    assert capsys.readouterr().out == first_matrix
+
+
 def test_a_formula_stays_text_in_a_spreadsheet(essays, tmp_path):
     (essays / "=SUM(A1).txt").write_text("some words")
     for suffix in ("csv", "xlsx"):
@@ -96,6 +104,8 @@ def test_an_error_is_one_line_and_a_failing_status(essays, monkeypatch, capsys, 
         ("compare essays --out out.json", "as .json"),
         ("compare essays --plot essays.csv/p.png", "is a file, not a folder"),
         ("evaluate essays --by author --out essays", "it is a folder"),
+        ("compare essays --out results/", "it is a folder"),
+        ("compare essays --plot p.png/", "it is a folder"),
         ("replicate --out essays.csv", "is a file, not a folder"),
         ("prepare ntrex --out essays.csv", "is a file, not a folder"),
     ],

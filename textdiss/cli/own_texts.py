@@ -3,16 +3,17 @@
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 import textdiss as td
 from textdiss.cli import corpus_options
-from textdiss.cli.corpus_options import user_path
 from textdiss.io.cells import find_column
 from textdiss.io.export import check_table_path, save_table, write_csv
 from textdiss.io.output import atomic, check_output, is_stream
+from textdiss.io.own_plots import PDF_METADATA
 from textdiss.measures.base import Measure
 from textdiss.measures.engine import check_matrix_size
 from textdiss.measures.names import MEASURES, resolve
@@ -26,9 +27,7 @@ def add_commands(commands: Any) -> None:
     compare = commands.add_parser("compare", help=about, description=about, epilog=_MEASURES)
     compare.add_argument("--measure", default="jsd", metavar="NAME", help="default: jsd")
     compare.add_argument("--alpha", type=float, metavar="A", help="the order of a JSD; default: 1")
-    compare.add_argument(
-        "--plot", type=user_path, metavar="FILE", help="draw it, as .png, .svg or .pdf"
-    )
+    compare.add_argument("--plot", metavar="FILE", help="draw it, as .png, .svg or .pdf")
     compare.add_argument(
         "--kind", choices=["dendrogram", "heatmap", "map"], default="dendrogram",
         help="what --plot draws; default: dendrogram",
@@ -53,9 +52,7 @@ def add_commands(commands: Any) -> None:
     evaluate.add_argument("--seed", type=int, default=0, help="default: 0")
     evaluate.set_defaults(run=_evaluate)
     for command in (compare, evaluate):
-        command.add_argument(
-            "--out", type=user_path, metavar="FILE", help="write a .csv, .tsv or .xlsx file"
-        )
+        command.add_argument("--out", metavar="FILE", help="write a .csv, .tsv or .xlsx file")
         corpus_options.add_options(command)
 
 
@@ -78,7 +75,7 @@ def _measures(names: list[str], alphas: list[float]) -> list[Measure]:
 def _check_outputs(args: Namespace) -> None:
     """Refuse a bad path before the work, and not after it."""
     plot = getattr(args, "plot", None)
-    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+    if plot and Path(plot).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"--plot {plot} must end in .png, .svg or .pdf.")
     for option, path in (("--out", args.out), ("--plot", plot)):
         if path and corpus_options.is_input(check_output(path), args):
@@ -126,7 +123,8 @@ def _plot(args: Namespace, table: pd.DataFrame, corpus: td.Corpus) -> None:
     else:
         plots.dendrogram(table, corpus, args.by)
     with atomic(args.plot) as scratch:
-        pyplot.savefig(scratch, dpi=150)
+        is_pdf = scratch.suffix.lower() == ".pdf"
+        pyplot.savefig(scratch, dpi=150, metadata=PDF_METADATA if is_pdf else None)
     pyplot.close()
 
 

@@ -21,6 +21,7 @@ from textdiss.io.files import (
 from textdiss.io.frequencies import has_stylo_name
 from textdiss.io.messages import listing, warn
 from textdiss.io.output import PathLike
+from textdiss.io.own_plots import is_own_plot
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r", "_success"}
 _ABOUT_THE_FOLDER = {"readme", "license", "licence", "copying"}
@@ -81,7 +82,9 @@ def _described(paths: list[Path], home: Path, skip: Path | None) -> list[File]:
     if broken := [path for path in paths if not path.is_file()]:
         warn(f"Skipped, as a broken link or no ordinary file: {listing(broken)}.")
     wanted = [path for path in paths if path.is_file() and not (skip and path.samefile(skip))]
-    return [on_disk(path, path.relative_to(home)) for path in wanted]
+    if plots := [path for path in wanted if is_own_plot(path)]:
+        warn(f"Skipped, as a plot that textdiss drew: {listing(plots)}.")
+    return [on_disk(path, path.relative_to(home)) for path in wanted if path not in plots]
 
 
 def _add_matches(

@@ -12,8 +12,9 @@ PathLike = str | os.PathLike[str]
 _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 
 
-def is_stream(path: Path) -> bool:
+def is_stream(path: PathLike) -> bool:
     """Whether a path is a pipe or a device, which can be written to but not replaced."""
+    path = Path(path).expanduser()
     is_special = path.exists() and not (path.is_file() or path.is_dir())
     return is_special or path.as_posix().startswith(_OPEN_STREAMS)
 
@@ -31,6 +32,8 @@ def check_folder(folder: PathLike) -> Path:
 
 def check_output(path: PathLike) -> Path:
     """Return the file that writing to ``path`` would replace, or say why it cannot be written."""
+    if os.fspath(path).endswith(("/", os.sep)):
+        raise IsADirectoryError(f"Cannot write {path}: it is a folder. Name a file.")
     path = Path(path).expanduser()
     if is_stream(path):
         return path
