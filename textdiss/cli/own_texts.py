@@ -75,10 +75,10 @@ def _measures(names: list[str], alphas: list[float]) -> list[Measure]:
 def _check_outputs(args: Namespace) -> None:
     """Refuse a bad path before the work, and not after it."""
     plot = getattr(args, "plot", None)
-    if plot and Path(plot).suffix.lower() not in (".png", ".svg", ".pdf"):
+    if plot is not None and Path(plot).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"--plot {plot} must end in .png, .svg or .pdf.")
     for option, path in (("--out", args.out), ("--plot", plot)):
-        if path and corpus_options.is_input(check_output(path), args):
+        if path is not None and corpus_options.is_input(check_output(path), args):
             raise ValueError(f"{option} {path} would overwrite an input. Choose another name.")
     if args.out:
         check_table_path(args.out)
