@@ -32,6 +32,7 @@ dependencies:
   - sentence-transformers>=5,<7
   - sympy>=1.13
   - tqdm>=4.66
+  - python-xxhash>=3.4
   - pip
   - pip:
       - chardet>=7.8

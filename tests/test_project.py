@@ -27,7 +27,8 @@ REQUIRED = [
 
 def test_the_conda_environment_has_the_same_requirements():
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"]
-    listed = {r.replace("matplotlib-base", "matplotlib") for r in conda + pip["pip"]}
+    renamed = {"matplotlib-base": "matplotlib", "python-xxhash": "xxhash"}
+    listed = {re.sub(r"^[\w-]+", lambda m: renamed.get(m[0], m[0]), r) for r in conda + pip["pip"]}
     assert listed - {"python=3.11", "pip", "pytorch-cpu", "-e ."} == set(REQUIRED)
 
 

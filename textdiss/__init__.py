@@ -9,61 +9,29 @@ array([0.5])
 """
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
-from textdiss import datasets, limits, theory
-from textdiss.analysis.agreement import agreement
-from textdiss.analysis.arrange import sammon
-from textdiss.analysis.auc import auc
-from textdiss.analysis.compare import (
-    alpha_sweep,
-    distance,
-    nearest,
-    pair_distances,
-    paired,
-    pairwise,
-)
-from textdiss.analysis.estimate import Estimate
-from textdiss.analysis.evaluate import evaluate
-from textdiss.analysis.explain import explain
-from textdiss.analysis.fitting import fit
-from textdiss.analysis.held_out import cross_choose, cross_validate
-from textdiss.analysis.labels import labels
-from textdiss.analysis.languages import across_languages
-from textdiss.analysis.pairs import draw_pairs
-from textdiss.analysis.ratings import krippendorff_alpha, rating_distances, sum_ratings
-from textdiss.analysis.redrawing import redraw
-from textdiss.analysis.scoring import score_distances, score_pairs
-from textdiss.analysis.significance import PairTest, pair_test
-from textdiss.corpus import Corpus
-from textdiss.io.cache import cached
-from textdiss.measures.base import DenseMeasure
-from textdiss.measures.delta import BurrowsDelta, CosineDelta
-from textdiss.measures.fitted import Fitted
-from textdiss.measures.functions import Compact
-from textdiss.measures.jsd import JSD
-from textdiss.measures.length_check import LengthWarning
-from textdiss.measures.names import Anchored, Learned, Rarefied, as_measures
-from textdiss.measures.profiles import Profile
-from textdiss.reading import read_corpus
-from textdiss.text.characters import Characters
-from textdiss.text.elastigrams import Elastigrams
-from textdiss.text.embeddings import Embedder
+# Imported now, so that it sees the source as it was when Python began to read it.
+import textdiss.locations  # noqa: F401
+
+if TYPE_CHECKING:
+    from textdiss.public import *  # noqa: F403
 
 __version__ = "0.1.0"
-__all__ = [
-    "JSD", "Anchored", "BurrowsDelta", "Characters", "Compact", "Corpus", "CosineDelta",
-    "DenseMeasure", "Elastigrams", "Embedder", "Estimate", "Fitted", "Learned", "LengthWarning",
-    "PairTest", "Profile", "Rarefied", "across_languages", "agreement", "alpha_sweep",
-    "as_measures", "auc", "cached", "cross_choose", "cross_validate", "datasets", "distance",
-    "draw_pairs", "evaluate", "explain", "fit", "krippendorff_alpha", "labels", "limits", "nearest",
-    "pair_distances", "pair_test", "paired", "pairwise", "rating_distances", "read_corpus",
-    "redraw", "sammon", "score_distances", "score_pairs", "sum_ratings", "theory",
-]  # fmt: skip
+_MODULES = ("datasets", "limits", "parallel", "plots", "theory")  # each is loaded alone
 
 
-def __getattr__(name: str) -> ModuleType:
-    """Load `textdiss.plots`, and with it matplotlib, only on first use."""
-    if name == "plots":
-        return import_module("textdiss.plots")
-    raise AttributeError(f"module 'textdiss' has no attribute {name!r}")
+def __getattr__(name: str) -> Any:
+    """Load the `public` names, and with them NumPy and pandas, when one is first used."""
+    if name in _MODULES:
+        return import_module(f"textdiss.{name}")
+    if name == "__all__" or not name.startswith("_"):
+        public = import_module("textdiss.public")
+        globals().update({key: getattr(public, key) for key in ["__all__", *public.__all__]})
+    if name not in globals():
+        raise AttributeError(f"module 'textdiss' has no attribute {name!r}")
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*__getattr__("__all__"), *globals()})

@@ -1,7 +1,18 @@
-"""Where the package and the shipped measurements are."""
+"""Where the package and the shipped measurements are, and what its source was."""
 
+import hashlib
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
 # A wheel carries data/ inside the package; a clone has it beside the package.
 DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent / "data"
+
+
+def source_digest() -> str:
+    """Return a mark that changes with any of the package's source files."""
+    files = sorted(PACKAGE.rglob("*.py"))
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
+
+
+# If the source is edited while Python runs, the code in memory is no longer the code on disk.
+SOURCE_AS_IMPORTED = source_digest()

@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 
 import textdiss as td
+from textdiss import locations
 from textdiss.io import cache
 
 
@@ -130,7 +131,7 @@ def test_an_edit_to_the_package_or_its_data_is_seen(
     corpus, computed, tmp_path, monkeypatch, folder, file
 ):
     (copy := tmp_path / "copy").mkdir()
-    monkeypatch.setattr(cache, folder, copy)
+    monkeypatch.setattr(locations if folder == "PACKAGE" else cache, folder, copy)
     for content in ("old", "newer"):
         (copy / file).write_text(content)
         assert [computed(corpus), computed(corpus)] == [True, False]

@@ -2,9 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import optimize
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import is_valid_dm, pdist, squareform
+import scipy
 
 from textdiss.io.markup import literal
 
@@ -13,9 +11,9 @@ _MOST_LEAVES_ORDERED = 500  # finding the best order of the leaves takes cubic t
 
 def average_linkage(distances: np.ndarray) -> np.ndarray:
     """Return SciPy's description of the average-linkage tree of a distance matrix."""
-    condensed = squareform(distances, checks=False)
+    condensed = scipy.spatial.distance.squareform(distances, checks=False)
     is_small = len(distances) <= _MOST_LEAVES_ORDERED
-    return hierarchy.linkage(condensed, "average", optimal_ordering=is_small)
+    return scipy.cluster.hierarchy.linkage(condensed, "average", optimal_ordering=is_small)
 
 
 def classical_scaling(distances: np.ndarray) -> np.ndarray:
@@ -44,7 +42,8 @@ def sammon(distances: pd.DataFrame | np.ndarray) -> tuple[pd.DataFrame, float]:
     0.0
     """
     full = np.asarray(distances, dtype=float)
-    if not (is_valid_dm(full, tol=1e-9) and np.isfinite(full).all() and (full >= 0).all()):
+    is_symmetric = scipy.spatial.distance.is_valid_dm(full, tol=1e-9)
+    if not (is_symmetric and np.isfinite(full).all() and (full >= 0).all()):
         raise ValueError("sammon needs a symmetric matrix of distances, with a zero diagonal.")
     first_twin = (full < 1e-12).argmax(axis=1)  # the first text at distance zero, perhaps itself
     distinct, point_of, copies = np.unique(first_twin, return_inverse=True, return_counts=True)
@@ -67,7 +66,7 @@ def _least_stress(wanted: np.ndarray, copies: np.ndarray) -> tuple[np.ndarray, f
 
     def stress_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
         points = flat.reshape(-1, 2)
-        mapped = squareform(pdist(points))
+        mapped = scipy.spatial.distance.cdist(points, points)
         pull = weights * (mapped - wanted) / np.maximum(mapped, 1e-12)
         gradient = 4 * (pull.sum(axis=1)[:, None] * points - pull @ points)
         return (weights * (mapped - wanted) ** 2).sum(), gradient.ravel()
@@ -75,7 +74,7 @@ def _least_stress(wanted: np.ndarray, copies: np.ndarray) -> tuple[np.ndarray, f
     start = classical_scaling(wanted)
     start += 1e-6 * np.random.default_rng(0).normal(size=start.shape)  # parts any that coincide
     options = {"ftol": 1e-13, "gtol": 1e-10, "maxiter": 2000}
-    best = optimize.minimize(
+    best = scipy.optimize.minimize(
         stress_and_gradient, start.ravel(), jac=True, method="L-BFGS-B", options=options
     )
     return best.x.reshape(-1, 2), float(best.fun)

@@ -29,7 +29,7 @@ def auc(within: ArrayLike, between: ArrayLike, *, ties: float = 0.5) -> float:
     >>> auc([1, 2], [2, 3])
     0.875
     """
-    x, y = np.asarray(within, float).ravel(), np.sort(np.asarray(between, float).ravel())
+    x, y = (np.sort(np.asarray(values, float), axis=None) for values in (within, between))
     if not (x.size and y.size):
         raise ValueError("auc needs values of both kinds, but within or between is empty.")
     if np.isnan(x).any() or np.isnan(y).any():
@@ -61,14 +61,9 @@ class Bootstrap:
     """
 
     def __init__(self, subcorpora: Iterable[Kinds], units: np.ndarray, seed: int = 0) -> None:
-        times = np.ascontiguousarray(resampled_counts(units.max() + 1, seed).T)
-
-        def weights(rows: np.ndarray) -> np.ndarray:
-            a, b = units[rows].T
-            return times[a] * np.where((a == b)[:, None], np.float32(1), times[b])
-
+        self._times = resampled_counts(int(units.max()) + 1, seed).T.copy()
         subcorpora = list(subcorpora)
-        self._weights = [(weights(same), weights(different)) for same, different in subcorpora]
+        self._pair_units = [units[np.vstack(kinds)].astype(np.int64) for kinds in subcorpora]
         self._resampling = fingerprint(units.tobytes(), str(seed))
         same, different = (units[np.vstack(kind)] for kind in zip(*subcorpora, strict=True))
         self._units = _units_worth(same, different)
@@ -82,17 +77,16 @@ class Bootstrap:
 
     def aucs(self, values: Iterable[Kinds]) -> np.ndarray:
         """Return the mean AUC over the subcorpora in each sample, given their pairs' distances."""
+        from textdiss.analysis.auc_kernel import wins_and_comparisons
+
         total, usable = np.zeros(DRAWS), np.zeros(DRAWS)
-        for (x, y), (x_weights, y_weights) in zip(values, self._weights, strict=True):
-            order = np.argsort(y)
-            # Row k is the weight of the k smallest values of y, in each sample.
-            smallest = np.zeros((len(y) + 1, DRAWS), np.float32)
-            np.cumsum(y_weights[order], axis=0, out=smallest[1:])
-            below = smallest[np.searchsorted(y[order], x, "left")]
-            below_or_tied = smallest[np.searchsorted(y[order], x, "right")]
-            lost = (x_weights * (below + below_or_tied) / 2).sum(axis=0)
-            comparisons = x_weights.sum(axis=0) * smallest[-1]
-            total += (comparisons - lost) / np.maximum(comparisons, 1)
+        for (same, different), pair_units in zip(values, self._pair_units, strict=True):
+            distances = np.concatenate([same, different], dtype=float)
+            order = np.argsort(distances)
+            wins, comparisons = wins_and_comparisons(
+                distances[order], order < len(same), pair_units[order], self._times
+            )
+            total += wins / np.maximum(comparisons, 1)
             usable += comparisons > 0
         return total[usable > 0] / usable[usable > 0]
 

@@ -116,14 +116,13 @@ def pair_distances(
        overlap  jsd(2)
     0      0.5   0.125
     """
-    first, second = pair_rows(corpus, pairs, other).T
-    columns = {}
-    for label, measure in as_measures(measures).items():
-        measure = _against(other, measure)
-        both = engine.sides(corpus, other, measure)
-        rows = np.column_stack([both.rows[first], both.columns[second]])
-        columns[label] = engine.on_rows(both.corpus, measure, rows)
-    return pd.DataFrame(columns, pairs.index if isinstance(pairs, pd.DataFrame) else None)
+    rows, labelled = pair_rows(corpus, pairs, other), as_measures(measures)
+    columns = engine.orders_together(corpus, labelled, rows) if other is None else {}
+    for label, measure in labelled.items():
+        if label not in columns:
+            columns[label] = engine.across(corpus, other, _against(other, measure), rows)
+    in_order = {label: columns[label] for label in labelled}
+    return pd.DataFrame(in_order, pairs.index if isinstance(pairs, pd.DataFrame) else None)
 
 
 def alpha_sweep(
@@ -204,9 +203,8 @@ def nearest(
     both = engine.sides(corpus, other, measure)
     found, values = np.empty((len(corpus), k), np.intp), np.empty((len(corpus), k))
     for place, block in engine.blocks(both, measure):
-        is_itself = both.rows[place, None] == both.columns
-        block[is_itself] = np.inf
-        found[place] = np.argsort(block, axis=1, kind="stable")[:, :k]
+        block[engine.same_texts(both.rows[place], both.columns)] = np.inf
+        found[place] = _smallest(block, k)
         values[place] = np.take_along_axis(block, found[place], axis=1)
     neighbour_ids = (other or corpus).ids
     table = pd.DataFrame({
@@ -216,3 +214,19 @@ def nearest(
         "distance": values.ravel(),
     })  # fmt: skip
     return literal(table, corpus.ids + neighbour_ids)
+
+
+def _smallest(block: np.ndarray, k: int) -> np.ndarray:
+    """Return the columns of each row's ``k`` smallest values, in order, and the earlier of a tie.
+
+    Cut a row into stretches, and take the least value of each. The k-th of those is a bound on the
+    values wanted, and only the few that are within it need to be sorted.
+    """
+    width = block.shape[1]
+    starts = np.arange(0, width, max(1, width // (20 * k)))
+    bounds = np.sort(np.minimum.reduceat(block, starts, axis=1), axis=1)[:, k - 1]
+    found = np.empty((len(block), k), np.intp)
+    for row, (values, bound) in enumerate(zip(block, bounds, strict=True)):
+        candidates = np.flatnonzero(values <= bound)
+        found[row] = candidates[np.argsort(values[candidates], kind="stable")[:k]]
+    return found

@@ -2,17 +2,21 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
-from scipy import stats
+import scipy
 
 DRAWS = 500
 LEAST_UNITS = 4  # with fewer, the bootstrap samples are too few in kind to give an interval
 
 
+@lru_cache(maxsize=1)  # an experiment scores many measures and settings on the same samples
 def resampled_counts(n: int, seed: int, draws: int = DRAWS) -> np.ndarray:
     """Return how often each of ``n`` units appears in each bootstrap sample."""
-    return np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), draws).astype(np.float32)
+    times = np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), draws).astype(np.float32)
+    times.flags.writeable = False
+    return times
 
 
 def interval(samples: np.ndarray) -> tuple[float, float]:
@@ -95,7 +99,8 @@ class Estimate:
         if np.isinf(self.units):
             return low, high
         freedom = max(self.units - 1, 1)
-        stretch = np.sqrt(1 + 1 / freedom) * stats.t.ppf(0.975, freedom) / stats.norm.ppf(0.975)
+        students, normal = scipy.special.stdtrit(freedom, 0.975), scipy.special.ndtri(0.975)
+        stretch = np.sqrt(1 + 1 / freedom) * students / normal
         below, above = stretch * max(self.value - low, 0), stretch * max(high - self.value, 0)
         if not self.is_share:
             return float(self.value - below), float(self.value + above)
@@ -129,7 +134,7 @@ class Estimate:
         Parts that come from the same texts are not independent, so trust the interval first.
         """
         parts = self._several_parts()
-        return float(stats.ttest_1samp(parts, 0).pvalue) if np.ptp(parts) else 1.0
+        return float(scipy.stats.ttest_1samp(parts, 0).pvalue) if np.ptp(parts) else 1.0
 
     def _several_parts(self) -> np.ndarray:
         if self.parts is None:

@@ -6,6 +6,7 @@ import pandas as pd
 from textdiss.corpus import Corpus
 from textdiss.io.markup import literal
 from textdiss.measures.base import pair_counts
+from textdiss.measures.engine import narrowed
 from textdiss.measures.names import MeasureLike, resolve
 
 
@@ -24,8 +25,8 @@ def explain(corpus: Corpus, a: str, b: str, measure: MeasureLike = "jsd") -> pd.
     y              0.5    1.0          0.5          0.0       a
     x              0.0    0.0          0.5          1.0       b
     """
-    i, j = corpus.rows([a, b])
-    terms = resolve(measure).contributions(corpus, i, j)
+    corpus, measure, (i, j) = narrowed(corpus, resolve(measure), corpus.rows([a, b]))
+    terms = measure.contributions(corpus, i, j)
     words, x, y = pair_counts(corpus, i, j)
     p = pd.Series(x, words).reindex(terms.index, fill_value=0) / corpus.lengths[i]
     q = pd.Series(y, words).reindex(terms.index, fill_value=0) / corpus.lengths[j]

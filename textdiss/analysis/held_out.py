@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from textdiss.analysis.auc import auc
 from textdiss.analysis.labels import labels_of, unit_keys, units_of
@@ -167,7 +167,7 @@ def cross_choose(
     text_numbers, text_folds = units_of(corpus, None), _deal(corpus, unit, folds, seed)
     chosen = np.empty(len(pairs))
     for task in positions_by(pairs, "task", np.arange(len(pairs))).values():
-        ranks = stats.rankdata(values[task], axis=0)
+        ranks = scipy.stats.rankdata(values[task], axis=0)
         for held, is_scored in _splits(text_numbers, text_folds, rows[task], folds):
             is_known = ~np.isin(text_folds[rows[task]], held).any(axis=1)
             same, different = ranks[is_known & is_same[task]], ranks[is_known & ~is_same[task]]

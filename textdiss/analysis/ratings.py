@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import pdist, squareform
 
 from textdiss.io.cells import fold
 from textdiss.io.markup import literal
@@ -102,5 +102,6 @@ def rating_distances(ratings: pd.DataFrame) -> pd.DataFrame:
         raise ValueError(
             f"Ratings are missing for {listing(ratings.index[ratings.isna().any(axis=1)])}."
         )
-    distances = squareform(pdist(ratings.to_numpy(float)))
+    points = ratings.to_numpy(float)
+    distances = scipy.spatial.distance.cdist(points, points)
     return literal(pd.DataFrame(distances, ratings.index, ratings.index), map(str, ratings.index))

@@ -5,22 +5,38 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from importlib import import_module
 from typing import Any
 
 from textdiss import __version__
-from textdiss.cli import own_texts, study
+
+# Each command's summary, and the module whose `describe_<command>` adds its options.
+_COMMANDS = {
+    "compare": ("Write the dissimilarity of every pair of texts, as CSV.", "own_texts"),
+    "evaluate": (
+        "Score how well each measure separates the groups of a metadata column.",
+        "own_texts",
+    ),
+    "replicate": (
+        "Recompute the results of Shade & Altmann (2023), beside the published ones.",
+        "study",
+    ),
+    "prepare": ("Measure a source corpus. A run that was stopped resumes.", "study"),
+}
 
 
-def parser() -> argparse.ArgumentParser:
-    """Describe every command."""
+def parser(wanted: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
+    """List every command, and describe those that are ``wanted``, which loads their code."""
     top = argparse.ArgumentParser(
         prog="textdiss", description="Measure the dissimilarity of texts."
     )
     top.add_argument("--version", action="version", version=f"textdiss {__version__}")
     commands = top.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    own_texts.add_commands(commands)
-    study.add_commands(commands)
+    for name, (about, module) in _COMMANDS.items():
+        command = commands.add_parser(name, help=about, description=about)
+        if name in wanted:
+            getattr(import_module(f"textdiss.cli.{module}"), f"describe_{name}")(command)
     return top
 
 
@@ -42,7 +58,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         _say("warning", message)
 
     _spell_any_id()
-    args = parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    args = parser(wanted=words).parse_args(words)
     with warnings.catch_warnings():
         warnings.showwarning = show_warning
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the plots say it once, with advice

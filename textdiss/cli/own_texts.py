@@ -1,10 +1,9 @@
 """``textdiss compare`` and ``textdiss evaluate``."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -21,10 +20,8 @@ from textdiss.measures.names import MEASURES, resolve
 _MEASURES = f"Measures: {', '.join(MEASURES)}; or a transformation and a distance, as in wt+irho."
 
 
-def add_commands(commands: Any) -> None:
-    """Describe the two commands."""
-    about = "Write the dissimilarity of every pair of texts, as CSV."
-    compare = commands.add_parser("compare", help=about, description=about, epilog=_MEASURES)
+def describe_compare(compare: ArgumentParser) -> None:
+    """Add the options of ``textdiss compare``."""
     compare.add_argument("--measure", default="jsd", metavar="NAME", help="default: jsd")
     compare.add_argument("--alpha", type=float, metavar="A", help="the order of a JSD; default: 1")
     compare.add_argument("--plot", metavar="FILE", help="draw it, as .png, .svg or .pdf")
@@ -34,9 +31,11 @@ def add_commands(commands: Any) -> None:
     )  # fmt: skip
     compare.add_argument("--by", metavar="COLUMN", help="colour the plot by this metadata column")
     compare.set_defaults(run=_compare)
+    _add_shared_options(compare)
 
-    about = "Score how well each measure separates the groups of a metadata column."
-    evaluate = commands.add_parser("evaluate", help=about, description=about, epilog=_MEASURES)
+
+def describe_evaluate(evaluate: ArgumentParser) -> None:
+    """Add the options of ``textdiss evaluate``."""
     evaluate.add_argument("--by", required=True, metavar="COLUMN", help="the column of groups")
     evaluate.add_argument(
         "--measure", action="append", metavar="NAME",
@@ -51,9 +50,13 @@ def add_commands(commands: Any) -> None:
     )  # fmt: skip
     evaluate.add_argument("--seed", type=int, default=0, help="default: 0")
     evaluate.set_defaults(run=_evaluate)
-    for command in (compare, evaluate):
-        command.add_argument("--out", metavar="FILE", help="write a .csv, .tsv or .xlsx file")
-        corpus_options.add_options(command)
+    _add_shared_options(evaluate)
+
+
+def _add_shared_options(command: ArgumentParser) -> None:
+    command.epilog = _MEASURES
+    command.add_argument("--out", metavar="FILE", help="write a .csv, .tsv or .xlsx file")
+    corpus_options.add_options(command)
 
 
 def _measures(names: list[str], alphas: list[float]) -> list[Measure]:

@@ -20,10 +20,8 @@ from textdiss.replication.shade_altmann.replicate import replicate
 from textdiss.text.embeddings import PAPER_MODEL, Embedder
 
 
-def add_commands(commands: Any) -> None:
-    """Describe the two commands."""
-    about = "Recompute the results of Shade & Altmann (2023), beside the published ones."
-    command = commands.add_parser("replicate", help=about, description=about)
+def describe_replicate(command: ArgumentParser) -> None:
+    """Add the options of ``textdiss replicate``."""
     command.add_argument("--out", type=user_path, metavar="DIR", help="write DIR/scores.csv")
     command.add_argument("--corpus", help="gutenberg (the default), spgc, or a prepared folder")
     command.add_argument(
@@ -33,8 +31,9 @@ def add_commands(commands: Any) -> None:
     command.add_argument("--seed", type=int, default=0, help="default: 0")
     command.set_defaults(run=_replicate)
 
-    about = "Measure a source corpus. A run that was stopped resumes."
-    prepare = commands.add_parser("prepare", help=about, description=about)
+
+def describe_prepare(prepare: ArgumentParser) -> None:
+    """Add the sources of ``textdiss prepare``, and their options."""
     _add_sources(
         prepare.add_subparsers(title="sources", required=True, dest="source", metavar="SOURCE")
     )

@@ -13,21 +13,13 @@ from typing import Any, ParamSpec, TypeVar
 
 from textdiss.io import storage
 from textdiss.io.fingerprints import deep_fingerprint
-from textdiss.locations import DATA, PACKAGE
+from textdiss.locations import DATA, SOURCE_AS_IMPORTED, source_digest
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _MOST_BYTES = "2G"  # past this, the results that were used longest ago are dropped
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn", "joblib")
-
-
-def _source_digest() -> str:
-    return storage.fingerprint(*(file.read_bytes() for file in sorted(PACKAGE.rglob("*.py"))))
-
-
-# If the source is edited while Python runs, the code in memory is no longer the code on disk.
-_SOURCE_AS_IMPORTED = _source_digest()
 
 
 def build_folder() -> Path | None:
@@ -53,7 +45,7 @@ def _surroundings() -> list[Any]:
         for file in sorted(folder.rglob("*"))
         if file.is_file()
     ]
-    return [_SOURCE_AS_IMPORTED, _source_digest(), chosen_corpus, data_files, _versions()]
+    return [SOURCE_AS_IMPORTED, source_digest(), chosen_corpus, data_files, _versions()]
 
 
 def _result(key: str, compute: Callable[[], Any]) -> Any:

@@ -5,8 +5,8 @@ known by its instructions, and by every function, class and value that they refe
 """
 
 import dis
-import hashlib
 import inspect
+import marshal
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import xxhash
 from scipy import sparse
 
 _SCALARS = (type(None), bool, int, float, complex, str, bytes, type(Ellipsis))
@@ -38,7 +39,7 @@ def deep_fingerprint(value: Any) -> str:
     TypeError
         If part of it, such as an open file, has no state that can be read.
     """
-    digest = hashlib.sha1(usedforsecurity=False)
+    digest = xxhash.xxh3_128()  # ten times as fast as SHA-1, and a corpus has many megabytes
     for piece in _pieces(value, {}):
         digest.update(b"%d:" % memoryview(piece).nbytes)
         digest.update(piece)
@@ -56,7 +57,7 @@ def _pieces(value: Any, seen: dict[int, tuple[int, Any]]) -> Iterator[Any]:
         yield np.ascontiguousarray(value).ravel().view(np.uint8)
         return
     if kind in (list, tuple) and set(map(type, value)) <= set(_SCALARS):
-        yield repr(value).encode()
+        yield marshal.dumps(value, 2)  # later versions record which items are one object
         return
     if kind in (list, tuple):
         yield f"{kind.__name__} of {len(value)}".encode()

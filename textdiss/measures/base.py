@@ -74,6 +74,14 @@ class Measure:
         """Return this measure with any statistics that it lacks taken from ``corpus``."""
         return self
 
+    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
+        """Whether, given a reference, it compares two texts alike in a corpus and in a part of it.
+
+        If so, the calls leave out the texts that no pair names. A user's class may take statistics
+        from whatever corpus it is given, so by default it gets them all.
+        """
+        return self.counts_suffice
+
     def represent(self, corpus: Corpus) -> Any:
         """Return whatever `pairs` needs: by default, the counts."""
         if empty := [corpus.ids[row] for row in np.flatnonzero(corpus.counts.getnnz(1) == 0)]:
@@ -133,15 +141,23 @@ class CosineMeasure(DenseMeasure):
         return _one_minus(np.einsum("ij,ij->i", x, y), np.logical_or(x.any(axis=1), y.any(axis=1)))
 
     def block(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        return cosine_block(data[i], data[j])
+        return cosine_block(data[i], data[as_slice(j)])
+
+
+def as_slice(rows: np.ndarray) -> np.ndarray | slice:
+    """Return consecutive rows as a slice, which selects them from an array without a copy."""
+    is_consecutive = len(rows) > 0 and (np.diff(rows) == 1).all()
+    return slice(rows[0], rows[-1] + 1) if is_consecutive else rows
 
 
 def cosine_block(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """One minus the cosine, between all rows of two arrays of unit or zero vectors."""
-    return _one_minus(x @ y.T, np.logical_or.outer(x.any(axis=1), y.any(axis=1)))
+    has_direction = x.any(axis=1)
+    either = True if has_direction.all() else np.logical_or.outer(has_direction, y.any(axis=1))
+    return _one_minus(x @ y.T, either)
 
 
-def _one_minus(cosine: np.ndarray, either: np.ndarray) -> np.ndarray:
+def _one_minus(cosine: np.ndarray, either: np.ndarray | bool) -> np.ndarray:
     """A zero vector has no direction: it is at 1 from other vectors, and at 0 from its like."""
     return np.where(either & ~(cosine > 1 - 1e-14), np.minimum(1 - cosine, 2), 0.0)
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from textdiss import limits
 from textdiss.corpus import Corpus
-from textdiss.measures.base import CosineMeasure, DenseMeasure, Measure, dense, unit_rows
+from textdiss.measures.base import CosineMeasure, DenseMeasure, Measure, as_slice, dense, unit_rows
 from textdiss.measures.stacking import check_comparable
 from textdiss.text.counting import columns_for
 
@@ -79,6 +79,9 @@ class _Delta(Measure):
     def with_reference(self, corpus: Corpus) -> Measure:
         return self if self.reference else replace(self, reference=corpus)
 
+    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
+        return True
+
     def _label(self, name: str) -> str:
         return name if self.words == type(self).words else f"{name}({self.words})"
 
@@ -137,7 +140,7 @@ class BurrowsDelta(_Delta, DenseMeasure):
         return np.abs(x - y).mean(axis=1)
 
     def block(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        return cdist(data[i], data[j], "cityblock") / data.shape[1]
+        return scipy.spatial.distance.cdist(data[i], data[as_slice(j)], "cityblock") / data.shape[1]
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
         words, z = self._z_scores(corpus, unit_length=False)

@@ -1,14 +1,15 @@
 """Apply a `Measure` to listed pairs of rows, or to all pairs, and check what it returns."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from textdiss import limits, parallel
 from textdiss.corpus import Corpus
 from textdiss.measures.base import Measure
-from textdiss.measures.jsd import JSD, Sweep, check_orders
+from textdiss.measures.jsd import JSD, check_orders
 from textdiss.measures.stacking import (
     check_comparable,
     check_same_features,
@@ -18,6 +19,7 @@ from textdiss.measures.stacking import (
 )
 
 _BLOCK_ROWS = 64
+_FEW_OF_THE_TEXTS = 0.25  # a larger part of a corpus is not worth copying
 
 
 def _not_finite(measure: Measure, corpus: Corpus, i: int, j: int) -> ValueError:
@@ -34,8 +36,26 @@ def _distinct(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return first, second, places.reshape(pairs.shape[:-1])
 
 
+def narrowed(
+    corpus: Corpus, measure: Measure, rows: np.ndarray
+) -> tuple[Corpus, Measure, np.ndarray]:
+    """Leave out the texts that are not among some rows, if that saves work and changes no value.
+
+    Returns the corpus, the measure and the rows to use instead.
+    """
+    used, places = np.unique(rows, return_inverse=True)
+    if not 0 < len(used) <= _FEW_OF_THE_TEXTS * len(corpus):
+        return corpus, measure, rows
+    part = corpus.select(corpus.ids[row] for row in used)
+    if not measure.is_same_on(part, corpus):
+        return corpus, measure, rows
+    fixed = measure.with_reference(corpus) if measure.depends_on_corpus else measure
+    return part, fixed, places.reshape(rows.shape)
+
+
 def on_rows(corpus: Corpus, measure: Measure, pairs: np.ndarray) -> np.ndarray:
     """Compare pairs of row numbers, given along the last axis, computing each pair once."""
+    corpus, measure, pairs = narrowed(corpus, measure, pairs)
     data = measure.represent(corpus)
     if pairs.size == 0:
         return np.empty(pairs.shape[:-1])
@@ -55,10 +75,11 @@ def sweep_rows(
     normalised: bool = False,
 ) -> np.ndarray:
     """Like `on_rows` for the JSD, with an extra last axis for the orders."""
-    checked_counts = JSD(weighted=weighted).represent(corpus).counts
-    sweep = Sweep(checked_counts, check_orders(alphas))
+    measure = JSD(weighted=weighted, normalised=normalised)
+    corpus, _, pairs = narrowed(corpus, measure, pairs)
+    divergences = measure.at_orders(corpus, check_orders(alphas))
     i, j, places = _distinct(pairs)
-    return sweep(i, j, weighted, normalised)[places]
+    return divergences.pairs(i, j)[places]
 
 
 class Sides(NamedTuple):
@@ -84,6 +105,40 @@ def sides(corpus: Corpus, other: Corpus | None, measure: Measure) -> Sides:
     return Sides(stack(corpus, other), rows, len(corpus) + np.arange(len(other)))
 
 
+def across(corpus: Corpus, other: Corpus | None, measure: Measure, pairs: np.ndarray) -> np.ndarray:
+    """Like `on_rows`, but the second row of each pair is one of ``other``, if that is given."""
+    if other is None:
+        return on_rows(corpus, measure, pairs)
+    first, second = pairs.T
+    if not measure.depends_on_corpus:
+        corpus, _, first = narrowed(corpus, measure, first)
+        other, _, second = narrowed(other, measure, second)
+    both = sides(corpus, other, measure)
+    return on_rows(both.corpus, measure, np.column_stack([both.rows[first], both.columns[second]]))
+
+
+def orders_together(
+    corpus: Corpus, measures: Mapping[Any, Measure], pairs: np.ndarray
+) -> dict[Any, np.ndarray]:
+    """Apply the JSDs among some measures. Those that differ only in order share their tallies."""
+    families: dict[tuple[bool, bool], dict[Any, float]] = defaultdict(dict)
+    for label, measure in measures.items():
+        if type(measure) is JSD:
+            families[measure.weighted, measure.normalised][label] = measure.alpha
+    values = {}
+    for family, orders in families.items():
+        if len(orders) > 1:
+            swept = sweep_rows(corpus, pairs, list(orders.values()), *family)
+            values.update(zip(orders, swept.T, strict=True))
+    return values
+
+
+def same_texts(i: np.ndarray, j: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the cells of a block in which a text meets itself. The rows ``j`` are consecutive."""
+    is_in_both = (j[0] <= i) & (i <= j[-1])
+    return np.flatnonzero(is_in_both), i[is_in_both] - j[0]
+
+
 def blocks(
     both: Sides, measure: Measure, from_diagonal: bool = False
 ) -> Iterator[tuple[slice, np.ndarray]]:
@@ -96,8 +151,8 @@ def blocks(
         place = slice(start, start + _BLOCK_ROWS)
         i = both.rows[place]
         j = both.columns[start:] if from_diagonal else both.columns
-        is_same_text = i[:, None] == j
-        block = np.where(is_same_text, 0.0, measure.block(data, i, j))
+        block = np.require(measure.block(data, i, j), float, ["WRITEABLE", "OWNDATA"])
+        block[same_texts(i, j)] = 0
         if not np.isfinite(block).all():
             row, column = np.argwhere(~np.isfinite(block))[0]
             raise _not_finite(measure, both.corpus, i[row], j[column])

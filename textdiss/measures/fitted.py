@@ -14,7 +14,7 @@ from textdiss.io import storage
 from textdiss.io.messages import listing, warn
 from textdiss.io.output import PathLike
 from textdiss.locations import DATA
-from textdiss.measures.base import DenseMeasure, dense, unit_rows
+from textdiss.measures.base import DenseMeasure, as_slice, dense, unit_rows
 from textdiss.text.counting import columns_for
 from textdiss.text.tokenizer_names import same_tokenizer
 
@@ -162,6 +162,9 @@ class Fitted(DenseMeasure):
     def fitted_units(self) -> dict[str, list[str]]:
         return self.units
 
+    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
+        return True
+
     def _features(self, corpus: Corpus) -> np.ndarray:
         if corpus.features != "words":
             raise ValueError(f"{self.name} reads words. Read the texts with features='words'.")
@@ -194,7 +197,7 @@ class Fitted(DenseMeasure):
     def block(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         if self.numeric:
             return np.abs(data[i] - data[j].T)
-        x, y = data[i], data[j]
+        x, y = data[i], data[as_slice(j)]
         values = np.add.outer((x * x).sum(axis=1), (y * y).sum(axis=1)) / 2 - x @ y.T
         return np.where(values > 1e-14, values, 0.0)
 

@@ -10,7 +10,6 @@ from scipy import sparse
 
 from textdiss.corpus import Corpus
 from textdiss.measures.base import Measure
-from textdiss.measures.compiling import compiled
 
 CountFunction = Callable[[np.ndarray, np.ndarray], float]
 _SLOW_CELLS = 2 * 10**8  # pairs times words: a second or so of work for a simple function
@@ -71,7 +70,9 @@ class Compact(Function):
         return self.function(x, y)
 
     def vectors(self, counts: sparse.csr_matrix, a: int, b: int) -> tuple[np.ndarray, np.ndarray]:
-        return _merged(*_stored_row(counts, a), *_stored_row(counts, b))
+        from textdiss.measures.kernels.merging import merged
+
+        return merged(*_stored_row(counts, a), *_stored_row(counts, b))
 
     def _advise(self, counts: sparse.csr_matrix, pairs: int) -> None:
         """There is no faster way to suggest."""
@@ -106,22 +107,3 @@ def _whole_row(counts: sparse.csr_matrix, row: int) -> np.ndarray:
     whole = np.zeros(counts.shape[1])
     whole[columns] = values
     return whole
-
-
-@compiled()
-def _merged(
-    x_words: np.ndarray, x_counts: np.ndarray, y_words: np.ndarray, y_counts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Line up two texts' counts over the union of their sorted words."""
-    room = len(x_words) + len(y_words)
-    x, y = np.zeros(room), np.zeros(room)
-    a = b = n = 0
-    while a < len(x_words) and b < len(y_words):
-        # Multiplying is several times faster than branches that cannot be predicted.
-        in_x, in_y = x_words[a] <= y_words[b], y_words[b] <= x_words[a]
-        x[n], y[n] = x_counts[a] * in_x, y_counts[b] * in_y
-        a, b, n = a + in_x, b + in_y, n + 1
-    x_left, y_left = len(x_words) - a, len(y_words) - b  # one of these is zero
-    x[n : n + x_left] = x_counts[a:]
-    y[n : n + y_left] = y_counts[b:]
-    return x[: n + x_left + y_left], y[: n + x_left + y_left]

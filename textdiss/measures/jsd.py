@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
 
 from textdiss.corpus import Corpus, require_counts
-from textdiss.measures import kernels
 from textdiss.measures.base import Measure, pair_counts
+from textdiss.measures.divergences import Divergences
+from textdiss.measures.word_terms import divergence_terms, is_small_block
+
+_MOST_ORDER_BY_WORD = 8  # far beyond it, the power of a count would overflow
 
 
 def check_orders(alphas: Sequence[float] | np.ndarray) -> np.ndarray:
@@ -20,40 +22,6 @@ def check_orders(alphas: Sequence[float] | np.ndarray) -> np.ndarray:
     if len(wrong := orders[~(np.isfinite(orders) & (orders >= 0))]):
         raise ValueError(f"alpha must be finite and not negative (alpha >= 0), not {wrong[0]:g}.")
     return orders
-
-
-class Sweep:
-    """The texts' own entropies at some orders, from which any pair's divergences follow."""
-
-    def __init__(self, counts: sparse.csr_matrix, alphas: np.ndarray) -> None:
-        self.counts, self.alphas = counts, alphas
-        totals = np.add.reduceat(counts.data, counts.indptr[:-1], dtype=np.int64)
-        self.lengths = totals.astype(float)
-        self.own = np.full((counts.shape[0], len(alphas)), np.nan)
-
-    def __call__(
-        self, i: np.ndarray, j: np.ndarray, weighted: bool, normalised: bool
-    ) -> np.ndarray:
-        counts, lengths, alphas, own = self.counts, self.lengths, self.alphas, self.own
-        new = np.union1d(i, j)
-        new = new[np.isnan(own[new, 0])]
-        own[new] = kernels.own_sums(counts, new, lengths, alphas)
-        i, j = np.minimum(i, j), np.maximum(i, j)  # symmetric to the last bit
-        a = lengths[i] / (lengths[i] + lengths[j]) if weighted else np.full(len(i), 0.5)
-        values = kernels.divergences(counts, i, j, a, lengths, own, alphas)
-        if not normalised:
-            return values
-        powers = np.where(np.abs(alphas - 1) < kernels.NEAR_ONE, 1 + (1 - alphas) * own, own)
-        most = _entropy_term(a, alphas) * powers[i] + _entropy_term(1 - a, alphas) * powers[j]
-        if not most.all():
-            raise ValueError(f"alpha = {alphas.max():g} is too large to normalise: it underflows.")
-        return np.minimum(values / most, 1)
-
-
-def _entropy_term(x: np.ndarray, alphas: np.ndarray) -> np.ndarray:
-    """(x**alpha - x)/(1 - alpha), continuous at alpha = 1."""
-    logs = np.log(x)[:, None]
-    return -x[:, None] * logs * special.exprel((alphas - 1) * logs)
 
 
 @dataclass(frozen=True)
@@ -96,17 +64,26 @@ class JSD(Measure):
             name = f"normalised_{name}"
         return name
 
-    def represent(self, corpus: Corpus) -> Sweep:
+    def represent(self, corpus: Corpus) -> Divergences:
+        return self.at_orders(corpus, np.array([float(self.alpha)]))
+
+    def at_orders(self, corpus: Corpus, alphas: np.ndarray) -> Divergences:
+        """Like `represent`, for several orders in place of its own."""
         if self.weighted:
             require_counts(corpus, self.name)
-        return Sweep(super().represent(corpus), np.array([float(self.alpha)]))
+        return Divergences(super().represent(corpus), alphas, self.weighted, self.normalised)
 
-    def pairs(self, data: Sweep, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        return data(i, j, self.weighted, self.normalised)[:, 0]
+    def pairs(self, data: Divergences, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        return data.pairs(i, j)[:, 0]
+
+    def block(self, data: Divergences, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        if self.alpha > _MOST_ORDER_BY_WORD or is_small_block(data.counts, i, j):
+            return super().block(data, i, j)
+        return data.block(i, j)
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
         total = self.pairs(self.represent(corpus), np.array([i]), np.array([j]))[0]
         words, x, y = pair_counts(corpus, i, j)
         a = x.sum() / (x.sum() + y.sum()) if self.weighted else 0.5
-        terms = kernels.divergence_terms(x / x.sum(), y / y.sum(), a, float(self.alpha))
+        terms = divergence_terms(x / x.sum(), y / y.sum(), a, float(self.alpha))
         return pd.Series(terms * total / terms.sum() if self.normalised and total else terms, words)

@@ -111,6 +111,10 @@ class Rarefied(Measure):
     def with_reference(self, corpus: Corpus) -> "Rarefied":
         return replace(self, reference=corpus) if self.depends_on_corpus else self
 
+    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
+        # Statistics that the inner measure lacks come from the subsamples of all the texts.
+        return not self.inner.depends_on_corpus and self.inner.is_same_on(part, whole)
+
     def represent(self, corpus: Corpus) -> Subsamples:
         require_counts(corpus, self.name)
         super().represent(corpus)  # refuses a text that has nothing to draw from
@@ -167,6 +171,12 @@ class Anchored(Measure):
 
     def with_reference(self, corpus: Corpus) -> "Anchored":
         return self if self.reference else replace(self, reference=corpus)
+
+    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
+        # Texts that are their own anchors are treated otherwise.
+        anchors = self.reference or whole
+        could_be_the_anchors = len(anchors) in (len(part), len(whole))
+        return not could_be_the_anchors and resolve(self.measure).is_same_on(part, whole)
 
     def represent(self, corpus: Corpus) -> np.ndarray:
         anchors = self.reference or corpus

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import stats
-from scipy.spatial.distance import cdist
+import scipy
 
 from textdiss.corpus import Corpus, require_counts
 from textdiss.measures.base import Measure, cosine_block, dense, unit_rows
@@ -22,8 +21,8 @@ TRANSFORMS: dict[str, Callable[[Array, Array, Array], Array]] = {
     "bi": lambda f, lengths, idf: (f > 0).astype(float),
     "ra": lambda f, lengths, idf: 100 * f / lengths,
     "rf": lambda f, lengths, idf: np.sqrt(f),
-    "ri": lambda f, lengths, idf: (stats.rankdata(f, axis=1) - 0.5) / f.shape[1],
-    "rr": lambda f, lengths, idf: 1 / stats.rankdata(-f, axis=1),
+    "ri": lambda f, lengths, idf: (scipy.stats.rankdata(f, axis=1) - 0.5) / f.shape[1],
+    "rr": lambda f, lengths, idf: 1 / scipy.stats.rankdata(-f, axis=1),
     "rx": lambda f, lengths, idf: 1 - 1 / (1 + np.sqrt(f)),
     "wt": lambda f, lengths, idf: f * idf,
 }
@@ -46,7 +45,7 @@ def _smoothed(x: Array) -> Array:
 
 def _czekanowski(x: Array, y: Array) -> Array:
     totals = np.add.outer(x.sum(axis=1), y.sum(axis=1))
-    return cdist(x, y, "cityblock") / np.where(totals > 0, totals, 1)
+    return scipy.spatial.distance.cdist(x, y, "cityblock") / np.where(totals > 0, totals, 1)
 
 
 def _tetrachoric(x: Array, y: Array) -> Array:
@@ -63,13 +62,13 @@ def _kullback_leibler(x: Array, y: Array) -> Array:
 
 # Each is a step for single vectors, then a comparison of all rows with all rows.
 DISTANCES: dict[str, tuple[Callable[[Array], Array], Callable[[Array, Array], Array]]] = {
-    "canb": (_same, lambda x, y: cdist(x, y, "canberra")),
-    "city": (_same, lambda x, y: cdist(x, y, "cityblock")),
+    "canb": (_same, lambda x, y: scipy.spatial.distance.cdist(x, y, "canberra")),
+    "city": (_same, lambda x, y: scipy.spatial.distance.cdist(x, y, "cityblock")),
     "czed": (_same, _czekanowski),
-    "eudi": (_same, lambda x, y: cdist(x, y, "euclidean")),
+    "eudi": (_same, lambda x, y: scipy.spatial.distance.cdist(x, y, "euclidean")),
     "icor": (centred, cosine_block),
     "icos": (unit_rows, cosine_block),
-    "irho": (lambda x: centred(stats.rankdata(x, axis=1)), cosine_block),
+    "irho": (lambda x: centred(scipy.stats.rankdata(x, axis=1)), cosine_block),
     "itet": (lambda x: (x > np.median(x, axis=1, keepdims=True)).astype(float), _tetrachoric),
     "kuld": (_smoothed, _kullback_leibler),
 }
@@ -138,6 +137,9 @@ class Profile(Measure):
 
     def with_reference(self, corpus: Corpus) -> "Profile":
         return replace(self, reference=corpus) if self.depends_on_corpus else self
+
+    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
+        return True
 
     @property
     def _needs_lengths(self) -> bool:

@@ -13,6 +13,9 @@ class VectorMeasure(DenseMeasure):
 
     reads = "vectors"
 
+    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
+        return True
+
     def represent(self, corpus: Corpus) -> np.ndarray:
         if corpus.vectors is None:
             raise ValueError(

@@ -1,6 +1,7 @@
 """Measures that ask only which words occur, and the baseline that asks only how many."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,18 +9,64 @@ from scipy import sparse
 
 from textdiss.corpus import Corpus, require_counts
 from textdiss.measures.base import Measure, pair_counts
-from textdiss.measures.kernels import union_sizes
+from textdiss.measures.word_terms import is_small_block, is_small_job, line_up
+
+Array = np.ndarray
 
 
-@dataclass(frozen=True)
-class Jaccard(Measure):
-    r""":math:`1 - |S_p \cap S_q| / |S_p \cup S_q|`, for the vocabularies S."""
+class Vocabularies:
+    """Which words some texts have, and how many of them any two share."""
+
+    def __init__(self, counts: sparse.csr_matrix) -> None:
+        self.counts, self.sizes = counts, np.diff(counts.indptr).astype(float)
+
+    def shared_by_pairs(self, i: Array, j: Array) -> Array:
+        """Count the words in both row ``i[k]`` and row ``j[k]``, for each k."""
+        if is_small_job(self.counts, i, j):
+            return self.sizes[i] + self.sizes[j] - line_up(self.counts, i, j).sizes
+        from textdiss.measures.kernels import by_pair
+
+        return by_pair.shared_words(self.counts, i, j)
+
+    def shared_in_block(self, i: Array, j: Array) -> Array:
+        """Count them for every row of ``i`` with every row of ``j``."""
+        if is_small_block(self.counts, i, j):
+            shared = self.shared_by_pairs(np.repeat(i, len(j)), np.tile(j, len(i)))
+            return shared.reshape(len(i), len(j))
+        from textdiss.measures.kernels import by_word
+
+        return by_word.shared_words(self.counts, self._by_word, i, j)
+
+    @cached_property
+    def _by_word(self) -> sparse.csc_matrix:
+        return self.counts.tocsc()
+
+
+class _SetMeasure(Measure):
+    """A measure that follows from the sizes of two vocabularies and of their intersection."""
 
     counts_suffice = True
 
-    def pairs(self, data: sparse.csr_matrix, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        sizes, union = np.diff(data.indptr), union_sizes(data, i, j)
-        return (2 * union - sizes[i] - sizes[j]) / union
+    def of_sizes(self, first: Array, second: Array, shared: Array) -> Array:
+        raise NotImplementedError
+
+    def represent(self, corpus: Corpus) -> Vocabularies:
+        return Vocabularies(super().represent(corpus))
+
+    def pairs(self, data: Vocabularies, i: Array, j: Array) -> Array:
+        return self.of_sizes(data.sizes[i], data.sizes[j], data.shared_by_pairs(i, j))
+
+    def block(self, data: Vocabularies, i: Array, j: Array) -> Array:
+        return self.of_sizes(data.sizes[i, None], data.sizes[j], data.shared_in_block(i, j))
+
+
+@dataclass(frozen=True)
+class Jaccard(_SetMeasure):
+    r""":math:`1 - |S_p \cap S_q| / |S_p \cup S_q|`, for the vocabularies S."""
+
+    def of_sizes(self, first: Array, second: Array, shared: Array) -> Array:
+        union = first + second - shared
+        return (union - shared) / union
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
         words, x, y = pair_counts(corpus, i, j)
@@ -27,14 +74,12 @@ class Jaccard(Measure):
 
 
 @dataclass(frozen=True)
-class Overlap(Measure):
+class Overlap(_SetMeasure):
     r""":math:`1 - |S_p \cap S_q| / \min(|S_p|, |S_q|)`."""
 
-    counts_suffice = True
-
-    def pairs(self, data: sparse.csr_matrix, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        sizes, union = np.diff(data.indptr), union_sizes(data, i, j)
-        return (union - np.maximum(sizes[i], sizes[j])) / np.minimum(sizes[i], sizes[j])
+    def of_sizes(self, first: Array, second: Array, shared: Array) -> Array:
+        smaller = np.minimum(first, second)
+        return (smaller - shared) / smaller
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
         words, *counts = pair_counts(corpus, i, j)

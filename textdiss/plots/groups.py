@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-from sklearn.metrics import roc_curve
 
 from textdiss.analysis.auc import auc
 from textdiss.analysis.evaluate import alpha_scores, group_distances
@@ -49,6 +48,8 @@ def roc(
     unit: str | None = None,
 ) -> Axes:
     """Draw the ROC curve of the pairs in `distributions`. Call it again to add a measure."""
+    from sklearn.metrics import roc_curve  # slow to import, and no other plot needs it
+
     values, ax = group_distances(corpus, by, measure, seed, unit), new_axes(ax, 4.6, 4.4)
     false, true, _ = roc_curve(np.repeat([1, 0], values.shape[1]), -values.ravel())
     ax.plot(false, true, label=plain([f"{resolve(measure).name}: AUC {auc(*values):.3f}"])[0])

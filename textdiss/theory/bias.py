@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from scipy import integrate, interpolate, optimize, special, stats
+import scipy
 
-from textdiss.measures.kernels import divergence_terms
+from textdiss.measures.word_terms import divergence_terms
 from textdiss.theory.ranges import checked
 
 _FREQUENT = 200.0  # above this mean count, f is its Taylor term to a fraction of a percent
@@ -54,7 +54,7 @@ def _poisson(mean: float) -> tuple[np.ndarray, np.ndarray]:
     reach = 8 * np.sqrt(mean) + 12
     step = max(1, int(np.sqrt(mean) / 4)) if mean > reach else 1  # a smooth bell needs few points
     counts = np.append(0, np.arange(max(1, int(mean - reach)), mean + reach, step))
-    return counts, stats.poisson.pmf(counts, mean) * np.where(counts > 0, step, 1)
+    return counts, scipy.stats.poisson.pmf(counts, mean) * np.where(counts > 0, step, 1)
 
 
 def word_bias(mean: float, alpha: float, h: float) -> float:
@@ -74,7 +74,7 @@ def _interpolated(alpha: float, h: float) -> Callable[[np.ndarray], np.ndarray]:
         [np.geomspace(_RARE / h, 0.1 / h, 12)[:-1], np.geomspace(0.1 / h, _FREQUENT, 50)]
     )
     values = np.log([word_bias(mean, alpha, h) for mean in grid])
-    spline = interpolate.CubicSpline(np.log(grid), values)
+    spline = scipy.interpolate.CubicSpline(np.log(grid), values)
 
     def f(means: np.ndarray) -> np.ndarray:
         inside = np.clip(means, grid[0], _FREQUENT)
@@ -89,11 +89,11 @@ def _integral(alpha: float, beta: float, h: float, upper: float) -> float:
     f, lower = _interpolated(alpha, h), min(_RARE / h, upper / 2)
     means = np.geomspace(lower, min(upper, _FREQUENT), 1001)
     values = f(means) * means**-beta
-    total = values[0] / (1 - beta) + integrate.simpson(values, x=np.log(means))
+    total = values[0] / (1 - beta) + scipy.integrate.simpson(values, x=np.log(means))
     if upper > _FREQUENT:
         power = alpha - 1 - beta
         span = np.log(upper / _FREQUENT)
-        growth = -1 / power if np.isinf(upper) else span * special.exprel(power * span)
+        growth = -1 / power if np.isinf(upper) else span * scipy.special.exprel(power * span)
         total += _taylor(_FREQUENT, alpha, h) * _FREQUENT**-beta * growth
     return float(total)
 
@@ -112,7 +112,7 @@ def jsd_bias(alpha: float, gamma: float, n: float, h: float = 1) -> float:
     0.284
     """
     alpha, gamma, n, h = map(float, checked(alpha=alpha, gamma=gamma, n=n, h=h))
-    beta, scale = 1 / gamma, n / special.zeta(gamma)
+    beta, scale = 1 / gamma, n / scipy.special.zeta(gamma)
     means = scale * np.arange(1.0, _RANKS + 1) ** -gamma
     head = (1 - means / n) @ _interpolated(alpha, h)(means)
     tail = beta * scale**beta * _integral(alpha, beta, h, scale * (_RANKS + 0.5) ** -gamma)
@@ -136,12 +136,12 @@ def jsd_bias_asymptotic(alpha: float, gamma: float, n: float, h: float = 1) -> f
     0.192
     """
     alpha, gamma, n, h = map(float, checked(alpha=alpha, gamma=gamma, n=n, h=h))
-    beta, norm = 1 / gamma, special.zeta(gamma)
+    beta, norm = 1 / gamma, scipy.special.zeta(gamma)
     if abs(alpha - 1 - beta) < 1e-12:
         raise ValueError("At alpha = 1 + 1/gamma the bias is no power of N. Use jsd_bias.")
     if alpha < 1 + beta:
         return float(beta * n ** (beta - alpha) * norm**-beta * _integral(alpha, beta, h, np.inf))
-    lower, upper = (special.zeta(gamma * a) / norm**a for a in (alpha - 1, alpha))
+    lower, upper = (scipy.special.zeta(gamma * a) / norm**a for a in (alpha - 1, alpha))
     return float(alpha / (8 * n) * (1 + 1 / h) * (lower - upper))
 
 
@@ -165,5 +165,5 @@ def optimal_h(alpha: float, gamma: float) -> float:
     if k == len(grid) - 1:
         return np.inf
     bounds = (grid[max(k - 1, 0)], grid[k + 1])
-    best = optimize.minimize_scalar(bias, bounds=bounds, options={"xatol": 0.005})
+    best = scipy.optimize.minimize_scalar(bias, bounds=bounds, options={"xatol": 0.005})
     return float(np.exp(best.x)) if best.fun < bias(0) else 1.0

@@ -1,8 +1,8 @@
 """Heaps' law, and what it implies for Jaccard and overlap. All accept arrays."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special
 
 from textdiss.theory.ranges import checked
 
@@ -18,7 +18,8 @@ def heaps_vocabulary(n: ArrayLike, gamma: ArrayLike) -> Number:
     138
     """
     words, exponent = checked(n=n, gamma=gamma)
-    return special.gamma(1 - 1 / exponent) * (words / special.zeta(exponent)) ** (1 / exponent)
+    beta = 1 / exponent
+    return scipy.special.gamma(1 - beta) * (words / scipy.special.zeta(exponent)) ** beta
 
 
 def jaccard_lower_bound(h: ArrayLike, beta: ArrayLike) -> Number:

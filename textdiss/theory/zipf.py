@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse, special
+import scipy
+from scipy import sparse
 
 from textdiss.corpus import Corpus, from_matrix
 from textdiss.theory.ranges import checked
@@ -29,7 +30,7 @@ def zipf_corpus(gamma: float, lengths: Sequence[int] | np.ndarray, seed: int) ->
         raise ValueError("lengths must be whole numbers below 2**31.")
     rng = np.random.default_rng(seed)
     ranks = np.arange(1.0, _HEAD + 1)
-    masses = np.append(ranks**-gamma, special.zeta(gamma, _HEAD + 1))
+    masses = np.append(ranks**-gamma, scipy.special.zeta(gamma, _HEAD + 1))
     drawn = rng.multinomial(sizes.astype(np.int64), masses / masses.sum())
     # A rank can overflow a float when gamma is near 1, so rare words go by its logarithm.
     logs = np.log(_HEAD + 0.5) + rng.exponential(1 / (gamma - 1), drawn[:, -1].sum())

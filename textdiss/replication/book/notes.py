@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import sympy
-
 from textdiss.io.cache import build_folder
 from textdiss.io.markup import without_maths
 from textdiss.replication.book.tables import as_markdown
@@ -17,6 +15,8 @@ class Equation:
     """A name, in TeX, set equal to what sympy computed."""
 
     def __init__(self, name: str, value: Any, relation: str = "=") -> None:
+        import sympy  # slow to import, and most chapters have no formula
+
         self.tex = f"{name} {relation} {sympy.latex(value)}"
 
     def _repr_latex_(self) -> str:
@@ -27,6 +27,7 @@ class Solution:
     """The explained answer to an exercise, which JupyterLab keeps folded until it is clicked."""
 
     def __init__(self, text: str, formula: Equation | None = None) -> None:
+
         self.text, self.formula = " ".join(text.split()), formula
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:

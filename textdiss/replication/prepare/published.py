@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from textdiss.analysis.scoring import score_pairs
 from textdiss.corpus import Corpus
@@ -100,7 +100,7 @@ def _table_3_tests(scores: pd.DataFrame) -> pd.DataFrame:
         own = whole_books[whole_books["task"] == task]
         by_subcorpus = own.pivot(index="subcorpus", columns="measure", values="auc")
         rows.append(
-            (task, stats.ttest_rel(by_subcorpus["jaccard"], by_subcorpus["overlap"]).pvalue)
+            (task, scipy.stats.ttest_rel(by_subcorpus["jaccard"], by_subcorpus["overlap"]).pvalue)
         )
     return pd.DataFrame(rows, columns=["task", "p"])
 

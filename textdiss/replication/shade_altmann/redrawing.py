@@ -1,7 +1,5 @@
 """The paper's way to set the length of a pair: draw words afresh from both of its books."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -40,8 +38,14 @@ def redrawn_distances(
             sources = rows[positions].ravel()
             lengths = np.tile([ratio * length, length], len(positions))
             counts = draw_words(corpus.counts, sources, lengths, stream)
-            samples = from_matrix(counts, corpus.vocabulary, metadata=corpus.metadata.iloc[sources])
-            samples = replace(samples, tokenizer=corpus.tokenizer, features=corpus.features)
+            samples = from_matrix(
+                counts,
+                corpus.vocabulary,
+                metadata=corpus.metadata.iloc[sources],
+                lengths=lengths,
+                tokenizer=corpus.tokenizer,
+                features=corpus.features,
+            )
             neighbours = zip(samples.ids[::2], samples.ids[1::2], strict=True)
             distances[positions] = pair_distances(samples, neighbours, labelled)
     return pd.DataFrame(distances, pairs.index, list(labelled))
