@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 from tqdm import tqdm
@@ -9,10 +10,22 @@ from tqdm import tqdm
 T = TypeVar("T")
 R = TypeVar("R")
 
+_bar = partial(tqdm, delay=3, mininterval=0.5)
+
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
     """Show a bar on standard error, once the work has taken a few seconds."""
-    return tqdm(items, desc=label, total=total, delay=3, mininterval=0.5)
+    return _bar(items, desc=label, total=total)
+
+
+def uneven_progress(
+    items: Iterable[T], label: str, total: int, size: Callable[[T], int]
+) -> Iterator[T]:
+    """Do as `progress` does, where each item makes up its ``size`` of the ``total``."""
+    with _bar(desc=label, total=total) as bar:
+        for item in items:
+            yield item
+            bar.update(size(item))
 
 
 def run(

@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 from nltk.tokenize import PunktSentenceTokenizer, TreebankWordTokenizer
 
 from textdiss.io.documents import RawText
+from textdiss.text.spelling import normalised
 from textdiss.text.tokens import (
     TOKENIZERS,
     count_unicode_tokens,
     paper_tokens,
     punctuated_tokens,
+    simplified,
     unicode_tokens,
 )
 
@@ -34,6 +36,7 @@ from textdiss.text.tokens import (
         ("Acme™ Acme® results¹² ²And", ["acme", "acme", "results", "and"]),
         ("Ann① 1½in CO₂", ["ann", "in", "co2"]),
         ('צה״ל צה"ל ח"כים ב"הארץ"', ["צה״ל", "צה״ל", "ח״כים", "ב", "הארץ"]),
+        ("צה”ל", ["צה״ל"]),
         ("col·legi", ["col·legi"]),
         ("one_x000D_\ntwo", ["one", "two"]),
     ],
@@ -45,6 +48,12 @@ def test_default_tokeniser_reads_any_script(text, tokens):
 @given(st.text("abÉé'’ 你,-1\n", max_size=40))
 def test_fast_counting_matches_the_tokens(text):
     assert count_unicode_tokens(text) == Counter(unicode_tokens(text))
+
+
+@given(st.text(st.characters(codec="ascii"), max_size=40))
+def test_simplified_ascii_needs_no_normalising(text):
+    plain = simplified(text).decode()
+    assert normalised(plain) == plain
 
 
 @given(st.text("abÉ'’`´ 你,.-_1¹™“…\n", max_size=40))

@@ -7,6 +7,7 @@ from itertools import count, repeat
 import numpy as np
 from scipy import sparse
 
+from textdiss.text.batches import Batch
 from textdiss.text.elastigrams import Elastigrams, most_ubiquitous
 from textdiss.text.tokens import Tokenizer, count_unicode_tokens, unicode_tokens
 
@@ -29,15 +30,26 @@ def count_words(tokenizer: Tokenizer, text: str) -> Mapping[str, int]:
     return Counter(tokenize(tokenizer, text))
 
 
-def to_matrix(rows: Iterable[Mapping[str, int]]) -> tuple[sparse.csr_matrix, list[str]]:
-    """Return the counts and their vocabulary, commonest word first and ties by spelling."""
+def to_matrix(rows: Iterable[Mapping[str, int] | Batch]) -> tuple[sparse.csr_matrix, list[str]]:
+    """Return the counts and their vocabulary, commonest word first and ties by spelling.
+
+    Each of ``rows`` is the counts of one text, or a batch of rows.
+    """
     column: dict[str, int] = defaultdict(count().__next__)
     indices, data = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    sizes = [0]
     for row in rows:
-        indices.append(np.fromiter(map(column.__getitem__, row), np.int32, len(row)))
-        data.append(np.fromiter(row.values(), np.int32, len(row)))
-    indptr = np.cumsum([len(row) for row in data])
-    shape = (len(data) - 1, len(column))
+        if isinstance(row, Batch):
+            columns = np.fromiter(map(column.__getitem__, row.words), np.int32, len(row.words))
+            indices.append(columns[row.counts.indices])
+            data.append(row.counts.data)
+            sizes += np.diff(row.counts.indptr).tolist()
+        else:
+            indices.append(np.fromiter(map(column.__getitem__, row), np.int32, len(row)))
+            data.append(np.fromiter(row.values(), np.int32, len(row)))
+            sizes.append(len(row))
+    indptr = np.cumsum(sizes)
+    shape = (len(sizes) - 1, len(column))
     counts = sparse.csr_matrix((np.concatenate(data), np.concatenate(indices), indptr), shape)
     del indices, data
     return by_frequency(counts, list(column))

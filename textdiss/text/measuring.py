@@ -19,11 +19,12 @@ from textdiss.io.messages import Scanned, Unreadable, listing, warn
 from textdiss.io.metadata import overlay
 from textdiss.io.sources import Texts
 from textdiss.text import counting, embeddings, passages
+from textdiss.text.batches import Batch, count_batch, in_batches
 from textdiss.text.characters import Characters
 from textdiss.text.elastigrams import Elastigrams
 from textdiss.text.embeddings import Embed, Embedder, as_embedder
 from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
-from textdiss.text.tokens import TOKENIZERS, Tokenizer, paper_tokens
+from textdiss.text.tokens import TOKENIZERS, Tokenizer, paper_tokens, unicode_tokens
 
 Features = str | Elastigrams | Characters
 _PARALLEL_SIZE = 100 * 10**6  # below this many bytes, starting processes costs more than it saves
@@ -67,6 +68,11 @@ class Recipe:
         )
 
     @property
+    def only_counts_words(self) -> bool:
+        """Whether a whole text's word counts are all that is wanted of it."""
+        return self.features == "words" and not (self.window or self.embedder)
+
+    @property
     def needs_written_text(self) -> bool:
         """Whether a passage's tokens are not enough."""
         embeds_it = self.embedder is not None and bool(self.embedder.as_written)
@@ -106,8 +112,14 @@ class _Reading(NamedTuple):
     failure: str | None = None
 
 
-def _read(recipe: Recipe, item: str | RawText) -> _Reading:
-    """Do all the work on one text, perhaps in another process."""
+def _texts_in(reading: _Reading | Batch) -> int:
+    return reading.counts.shape[0] if isinstance(reading, Batch) else 1
+
+
+def _read(recipe: Recipe, item: str | RawText | list[str]) -> _Reading | Batch:
+    """Do all the work on one text, or on a batch of short ones, perhaps in another process."""
+    if isinstance(item, list):
+        return count_batch(list(map(join_broken_words, item)) if recipe.dehyphenate else item)
     if isinstance(item, str):
         return _cut(recipe, item)
     try:
@@ -126,7 +138,7 @@ def _read(recipe: Recipe, item: str | RawText) -> _Reading:
 def _cut(recipe: Recipe, text: str) -> _Reading:
     if recipe.dehyphenate:
         text = join_broken_words(text)
-    if recipe.features == "words" and not (recipe.window or recipe.embedder):
+    if recipe.only_counts_words:
         counts = counting.count_words(recipe.tokenizer, text)
         return _Reading([_Part(0, sum(counts.values()), counts, [])] if counts else [])
     tokens = counting.tokenize(recipe.tokenizer, text)
@@ -161,8 +173,9 @@ class _Tally:
     """What is kept of the readings as they pass: a little for each part, and what to report."""
 
     rows: list[int] = field(default_factory=list)  # the text that each part is from
-    starts: list[int] = field(default_factory=list)
     lengths: list[int] = field(default_factory=list)
+    # Only passages and vectors need these two, so a batch adds nothing to them.
+    starts: list[int] = field(default_factory=list)
     chunks: list[list[str]] = field(default_factory=list)
     facts: dict[int, dict[str, str]] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)
@@ -171,21 +184,40 @@ class _Tally:
     empty: list[str] = field(default_factory=list)
     short: list[str] = field(default_factory=list)
 
-    def contents(self, ids: list[str], readings: Iterable[_Reading]) -> Iterator[Any]:
-        """Yield each part's content, and note the rest."""
-        for row, (text_id, reading) in enumerate(zip(ids, readings, strict=True)):
-            if reading.name and reading.document:
-                self._note_file(row, reading.name, reading.document)
-            if reading.failure:
-                self.failures.append(reading.failure)
-            elif not reading.parts:
-                (self.short if reading.is_short else self.empty).append(reading.name or text_id)
-            for part in reading.parts:
-                self.rows.append(row)
-                self.starts.append(part.start)
-                self.lengths.append(part.length)
-                self.chunks.append(part.chunks)
-                yield part.content
+    def contents(self, ids: list[str], readings: Iterable[_Reading | Batch]) -> Iterator[Any]:
+        """Yield each part's content, or a batch of counts, and note the rest."""
+        row = 0
+        for reading in readings:
+            if isinstance(reading, Batch):
+                yield self._note_batch(row, ids, reading)
+            else:
+                self._note_text(row, ids[row], reading)
+                for part in reading.parts:
+                    yield part.content
+            row += _texts_in(reading)
+
+    def _note_text(self, row: int, text_id: str, reading: _Reading) -> None:
+        if reading.name and reading.document:
+            self._note_file(row, reading.name, reading.document)
+        if reading.failure:
+            self.failures.append(reading.failure)
+        elif not reading.parts:
+            (self.short if reading.is_short else self.empty).append(reading.name or text_id)
+        for part in reading.parts:
+            self.rows.append(row)
+            self.starts.append(part.start)
+            self.lengths.append(part.length)
+            self.chunks.append(part.chunks)
+
+    def _note_batch(self, first_row: int, ids: list[str], batch: Batch) -> Batch:
+        """Note the texts of a batch, and return it less those that are empty."""
+        lengths = np.asarray(batch.counts.sum(axis=1)).ravel()
+        rows = first_row + np.arange(len(lengths))
+        has_words = lengths > 0
+        self.empty += [ids[row] for row in rows[~has_words]]
+        self.rows += rows[has_words].tolist()
+        self.lengths += lengths[has_words].tolist()
+        return batch if has_words.all() else Batch(batch.counts[has_words], batch.words)
 
     def _note_file(self, row: int, name: str, document: Document) -> None:
         if document.facts:
@@ -222,10 +254,12 @@ class _Tally:
 
 def measure(texts: Texts, recipe: Recipe) -> Measured:
     """Measure texts, reading each once."""
-    work = partial(_read, recipe)
-    readings = parallel.run(work, texts.items, jobs=_jobs(texts.size, recipe))
+    can_batch = recipe.only_counts_words and recipe.tokenizer is unicode_tokens
+    items = in_batches(texts.items) if can_batch else texts.items
+    readings = parallel.run(partial(_read, recipe), items, jobs=_jobs(texts.size, recipe))
+    readings = parallel.uneven_progress(readings, "Reading", len(texts.ids), _texts_in)
     tally = _Tally()
-    contents = tally.contents(texts.ids, parallel.progress(readings, "Reading", len(texts.ids)))
+    contents = tally.contents(texts.ids, readings)
     if isinstance(recipe.features, Elastigrams):
         tokens = list(contents)
         tally.report(recipe, texts.where)

@@ -51,6 +51,7 @@ def without_stand_ins(text: str) -> str:
     text = text.replace("_x000D_", " ")  # a carriage return that has been through Excel
     if "`" in text:
         text = _BACKTICK_IN_A_WORD.sub("'", text)
-    if not text.isascii() and any(letter in text for letter in _HEBREW_LETTERS):
+    may_have_acronym = not text.isascii() and ('"' in text or "”" in text)
+    if may_have_acronym and any(letter in text for letter in _HEBREW_LETTERS):
         text = _QUOTE_IN_AN_ACRONYM.sub("\u05f4", text)
     return text

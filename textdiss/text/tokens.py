@@ -42,15 +42,18 @@ _ASCII = bytes(
 _ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}]")
 
 
-def _simplified(text: str) -> bytes:
+def simplified(text: str) -> bytes:
+    """Return a text in UTF-8, as chunks between spaces that `split_chunk` can take."""
     return without_stand_ins(text).encode(errors="replace").translate(_ASCII)
 
 
 @lru_cache(maxsize=2**18)
-def _split_chunk(chunk: str) -> tuple[str, ...]:
+def split_chunk(chunk: str) -> tuple[str, ...]:
+    """Return the words in one chunk of a `simplified` text."""
     if chunk.isascii() and chunk.isalpha():
         return (chunk,)
-    return tuple(_WORD.findall(normalised(chunk)))
+    # Simplifying has done to ASCII all that normalising would.
+    return tuple(_WORD.findall(chunk if chunk.isascii() else normalised(chunk)))
 
 
 def unicode_tokens(text: str) -> list[str]:
@@ -65,12 +68,12 @@ def unicode_tokens(text: str) -> list[str]:
     ["don't", 're', 'open', 'the', 'café', 'in', '你', '好']
     """
     # By Zipf's law most chunks between spaces recur, so each meets the pattern only once.
-    return list(chain.from_iterable(map(_split_chunk, _simplified(text).decode().split())))
+    return list(chain.from_iterable(map(split_chunk, simplified(text).decode().split())))
 
 
 def count_unicode_tokens(text: str) -> dict[str, int]:
     """Count what `unicode_tokens` returns, without listing it."""
-    chunks = pc.ascii_split_whitespace(pa.array([_simplified(text)], pa.large_string())).flatten()
+    chunks = pc.ascii_split_whitespace(pa.array([simplified(text)], pa.large_string())).flatten()
     tally = pc.value_counts(chunks)
     is_word = pc.ascii_is_alpha(tally.field(0))
     words, others = (
@@ -85,7 +88,7 @@ def count_unicode_tokens(text: str) -> dict[str, int]:
     )
     counts = dict(words)
     for chunk, times in others:
-        for word in _split_chunk(chunk):
+        for word in split_chunk(chunk):
             counts[word] = counts.get(word, 0) + times
     return counts
 
