@@ -46,3 +46,9 @@ def test_no_shipped_book_kept_its_licence(sample):
 def test_every_book_of_a_file_is_kept_and_no_licence():
     books = [f"Licence\n{START}\nProduced by us\n\n{BOOK} {k}\n{END}\nLicence\n" for k in range(3)]
     assert strip_boilerplate("".join(books)) == "\n\n".join(f"{BOOK} {k}" for k in range(3))
+
+
+@pytest.mark.parametrize("lead", [0, 950, 965, 2000])
+def test_a_marker_is_found_however_far_in_it_is(lead):
+    text = "x" * lead + "\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\nCall me."
+    assert strip_boilerplate(text) == "Call me."

@@ -156,3 +156,11 @@ def test_a_saved_corpus_is_not_taken_for_a_table(tmp_path):
     td.read_corpus(TABLE).save(tmp_path / "c.parquet")
     with pytest.raises(ValueError, match="Corpus.load"):
         td.read_corpus(tmp_path / "c.parquet")
+
+
+@pytest.mark.parametrize("dtype", [object, "string[python]", "string[pyarrow]", "category"])
+def test_strings_are_read_alike_however_pandas_holds_them(dtype):
+    table = pd.DataFrame({"id": ["007", "é", "c"], "text": ["One.", None, "你好"]}, dtype=dtype)
+    with pytest.warns(UserWarning, match="as empty, with no words: 'é'"):
+        corpus = td.read_corpus(table, empty="skip")
+    assert (corpus.ids, corpus.vocabulary) == (["007", "c"], ["one", "你", "好"])

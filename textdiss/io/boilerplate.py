@@ -25,6 +25,7 @@ _CREDIT = re.compile(
 )
 _PARAGRAPH = re.compile(r"\s*((?:[ \t]*\S[^\n]*\n?)+)")
 _LONGEST_CREDIT = 700  # characters; a longer paragraph may run on into the book
+_HEAD = 1000  # characters; looking there first saves lower-casing a whole book
 _OLD_HEADER_WORDS = 2500  # the longest header of the 1990s is shorter
 
 
@@ -42,7 +43,8 @@ def strip_boilerplate(text: str) -> str:
     ... )
     'Call me.'
     """
-    if not any("gutenberg" in part.lower() for part in (text[:1000], text)):
+    is_in_header = len(text) > _HEAD and "gutenberg" in text[:_HEAD].lower()
+    if not is_in_header and "gutenberg" not in text.lower():
         return text
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)

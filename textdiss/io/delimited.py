@@ -13,6 +13,8 @@ from textdiss.io.messages import warn
 Grid = list[list[str]]
 ONE_COLUMN = "\x1f"  # a separator that no text has
 SEPARATORS = (ONE_COLUMN, ",", ";", "\t", "|")
+# A pattern that starts with the separator is found several times faster.
+_BETWEEN_CELLS = {s: re.compile(rf"{re.escape(s)}(?<=\S.)(?=\S)") for s in SEPARATORS}
 
 
 @contextmanager
@@ -42,23 +44,25 @@ def split_checked(text: str, separator: str, name: str) -> Grid:
     A quote that opens and closes on one line does no harm, as in ``"Well," he said``. A cell that
     runs on to another line must be quoted by the rules.
     """
-    lines = [*_lines(text.removesuffix("\n") + "\n"), "\n"]  # a last quote too can then run on
+    lines = [line + "\n" for line in text.removesuffix("\n").split("\n")]
+    lines.append("\n")  # a last quote too can then run on
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, start, suspects = [], 0, []
     with _long_cells():
         for row in reader:
-            own_lines = lines[start : reader.line_num]
-            if len(own_lines) > 1 and not _is_well_quoted("".join(own_lines), separator):
+            end = reader.line_num
+            runs_on = end - start > 1
+            if runs_on and not _is_well_quoted("".join(lines[start:end]), separator):
                 if _is_plain_tsv(lines, separator):
                     return split(text, separator, quoting=csv.QUOTE_NONE)
                 raise ValueError(
                     f"A quote on line {start + 1} of {name} is not closed properly, and would "
                     'swallow the rows after it. Close it, and write a quote inside a cell as "".'
                 )
-            if len(own_lines) > 1 and _look_like_rows(own_lines[1:], separator, len(row)):
+            if runs_on and _look_like_rows(lines[start + 1 : end], separator, len(row)):
                 suspects.append(start + 1)
             rows.append(row)
-            start = reader.line_num
+            start = end
     if suspects:
         warn(
             f"A quoted cell that starts on line {suspects[0]} of {name} holds lines that look like "
@@ -87,5 +91,5 @@ def _is_plain_tsv(lines: list[str], separator: str) -> bool:
 
 def _look_like_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether each line has a row's separators. Prose has a space after a comma, and no tabs."""
-    between_cells = re.compile(rf"(?<=\S){re.escape(separator)}(?=\S)")
+    between_cells = _BETWEEN_CELLS[separator]
     return width > 1 and all(len(between_cells.findall(line)) == width - 1 for line in lines)

@@ -62,7 +62,10 @@ def read_sheets(
 
 
 def _stripped(rows: Grid) -> Grid:
-    return [[cell.strip() for cell in row] for row in rows]
+    """Strip every cell in place, as a new list for each row keeps the garbage collector busy."""
+    for row in rows:
+        row[:] = map(str.strip, row)
+    return rows
 
 
 def read_workbook(file: File) -> list[Sheet]:
@@ -109,14 +112,14 @@ def table_under(sheet: Sheet, header: int) -> pd.DataFrame:
     headings = sheet.rows[header]
     width, rows = len(headings), []
     for number, row in enumerate(_without_row_names(sheet.rows[header + 1 :], width), header + 2):
-        if any(row[width:]):
+        if len(row) > width and any(row[width:]):
             raise ValueError(
                 f"Row {number} of {sheet.name} has more cells than the header. "
                 "Put quotes round any value that holds the separator."
             )
         is_header_again = width > 1 and row == headings
         if any(row) and not is_header_again:
-            rows.append((row + [""] * width)[:width])
+            rows.append(row if len(row) == width else (row + [""] * width)[:width])
     names = [heading or f"column {k + 1}" for k, heading in enumerate(headings)]
     frame = pd.DataFrame(rows, columns=names, dtype=object)
     frame = frame.loc[:, [bool(name) or any(frame.iloc[:, k]) for k, name in enumerate(headings)]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 from statistics import median_low
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -72,6 +72,8 @@ def _alike(tables: dict[str | None, Table], column: str) -> list[str | None]:
     def size(table: Table) -> int:
         return sum(len(text or "") for text in table.frame[find_column(table.frame, column)])
 
+    if len(tables) == 1:
+        return list(tables)
     main = set(map(fold, max(tables.values(), key=size).frame))
     headings = {title: set(map(fold, table.frame)) for title, table in tables.items()}
     return [title for title, own in headings.items() if own <= main or own >= main]
@@ -171,12 +173,18 @@ def _rows(table: Table, text_column: str, id_column: str | None, prefix: str) ->
     names = frame.index.to_series() if key is None else frame[key]
     if names.isna().any():
         raise ValueError(f"{where} has no id in its data row {names.isna().argmax() + 1}.")
-    ids = [str(name) for name in names]
+    ids = list(map(str, _cells(names)))
     if key is None and all(map(str.isdigit, ids)):
         ids = [prefix + number for number in ids]
     is_blank = frame[text].isna().tolist()
-    texts = ["" if blank else cell for cell, blank in zip(frame[text], is_blank, strict=True)]
+    cells = _cells(frame[text])
+    texts = ["" if blank else cell for cell, blank in zip(cells, is_blank, strict=True)]
     if wrong := [i for i, cell in zip(ids, texts, strict=True) if not isinstance(cell, str)]:
         raise ValueError(f"{where} has a text that is no string: {listing(wrong)}.")
     others = frame.drop(columns=[text] if key is None else [text, key])
     return Rows(ids, texts, others.reset_index(drop=True))
+
+
+def _cells(column: pd.Series) -> list[Any]:
+    """List a column. Strings that pyarrow holds are slow to take out one at a time."""
+    return list(column.astype(object) if pd.api.types.is_string_dtype(column.dtype) else column)
