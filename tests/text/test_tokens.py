@@ -10,11 +10,12 @@ from nltk.tokenize import PunktSentenceTokenizer, TreebankWordTokenizer
 from textdiss.io.documents import RawText
 from textdiss.text.spelling import normalised
 from textdiss.text.tokens import (
+    _WORD,
     TOKENIZERS,
     count_unicode_tokens,
     paper_tokens,
     punctuated_tokens,
-    simplified,
+    split_chunk,
     unicode_tokens,
 )
 
@@ -50,10 +51,9 @@ def test_fast_counting_matches_the_tokens(text):
     assert count_unicode_tokens(text) == Counter(unicode_tokens(text))
 
 
-@given(st.text(st.characters(codec="ascii"), max_size=40))
-def test_simplified_ascii_needs_no_normalising(text):
-    plain = simplified(text).decode()
-    assert normalised(plain) == plain
+@given(st.text("ab019'é²٣", max_size=5))
+def test_the_shortcut_for_a_plain_chunk_matches_the_pattern(chunk):
+    assert list(split_chunk(chunk)) == _WORD.findall(normalised(chunk))
 
 
 @given(st.text("abÉ'’`´ 你,.-_1¹™“…\n", max_size=40))

@@ -63,7 +63,7 @@ class Bootstrap:
     def __init__(self, subcorpora: Iterable[Kinds], units: np.ndarray, seed: int = 0) -> None:
         self._times = resampled_counts(int(units.max()) + 1, seed).T.copy()
         subcorpora = list(subcorpora)
-        self._pair_units = [units[np.vstack(kinds)].astype(np.int64) for kinds in subcorpora]
+        self._pair_units = [units[np.vstack([*kinds])].astype(np.int64) for kinds in subcorpora]
         self._resampling = fingerprint(units.tobytes(), str(seed))
         same, different = (units[np.vstack(kind)] for kind in zip(*subcorpora, strict=True))
         self._units = _units_worth(same, different)

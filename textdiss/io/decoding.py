@@ -59,6 +59,8 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
 
 
 def _plain_line_ends(text: str) -> str:
+    if "\r" not in text:
+        return text
     if "\r\r" in text:  # CR CR LF, left by converting a file twice, is one line end
         text = re.sub(r"\r+\n?", lambda ends: "\n" if ends[0][-1] == "\n" else ends[0], text)
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -10,7 +10,9 @@ from typing import Any
 
 from textdiss.io.messages import warn
 
-Grid = list[list[str]]
+# The garbage collector soon forgets a tuple of strings, and would walk a list again and again.
+Row = tuple[str, ...]
+Grid = list[Row]
 ONE_COLUMN = "\x1f"  # a separator that no text has
 SEPARATORS = (ONE_COLUMN, ",", ";", "\t", "|")
 # A pattern that starts with the separator is found several times faster.
@@ -35,7 +37,7 @@ def split(text: str, separator: str, most_rows: int | None = None, **dialect: An
     """Return the first rows, or all, whatever is wrong with their quotes."""
     reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, **dialect)
     with _long_cells():
-        return list(islice(reader, most_rows))
+        return list(map(tuple, islice(reader, most_rows)))
 
 
 def split_checked(text: str, separator: str, name: str) -> Grid:
@@ -61,7 +63,7 @@ def split_checked(text: str, separator: str, name: str) -> Grid:
                 )
             if runs_on and _look_like_rows(lines[start + 1 : end], separator, len(row)):
                 suspects.append(start + 1)
-            rows.append(row)
+            rows.append(tuple(row))
             start = end
     if suspects:
         warn(

@@ -8,7 +8,7 @@ import pandas as pd
 
 from textdiss.io import delimited
 from textdiss.io.cells import ID_COLUMNS, fold
-from textdiss.io.delimited import Grid
+from textdiss.io.delimited import Grid, Row
 from textdiss.io.files import RECORD_SUFFIXES, File
 from textdiss.io.records import read_records
 from textdiss.io.sheets import extent, read_text, read_workbook
@@ -54,8 +54,8 @@ def read_frequencies(file: File, encoding: str | None, whole: bool) -> pd.DataFr
     header, *rows = _table_rows(file, encoding)
     width = max(extent(row) for row in [header, *rows])
     if header[0] != "" and extent(header) == width - 1:  # R leaves out the first heading
-        header = ["", *header]
-    header, *rows = ((row + [""] * width)[:width] for row in [header, *rows])
+        header = ("", *header)
+    header, *rows = ((row + ("",) * width)[:width] for row in [header, *rows])
     key = _name_column(header, rows, file.name)
     columns = [k for k in range(width) if k != key and (k > 0 or header[0])]
     if "" in (header[k] for k in columns):
@@ -80,7 +80,7 @@ def _number(cell: str, whole: bool) -> float | None:
     return float(cell.replace(",", ".") or 0)
 
 
-def _name_column(header: list[str], rows: Grid, file: str) -> int:
+def _name_column(header: Row, rows: Grid, file: str) -> int:
     """Return the column that names the rows: the first with words in it, or one headed as ids."""
     headings = [fold(heading) for heading in header]
     for k, heading in enumerate(headings):

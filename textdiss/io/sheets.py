@@ -14,7 +14,7 @@ from textdiss.io import delimited
 from textdiss.io.archives import open_package
 from textdiss.io.cells import fold
 from textdiss.io.decoding import decode, warn_of_guesses
-from textdiss.io.delimited import Grid
+from textdiss.io.delimited import Grid, Row
 from textdiss.io.files import File, on_disk
 
 # Ratings are small, so a comma is a decimal point.
@@ -62,10 +62,7 @@ def read_sheets(
 
 
 def _stripped(rows: Grid) -> Grid:
-    """Strip every cell in place, as a new list for each row keeps the garbage collector busy."""
-    for row in rows:
-        row[:] = map(str.strip, row)
-    return rows
+    return [tuple(map(str.strip, row)) for row in rows]
 
 
 def read_workbook(file: File) -> list[Sheet]:
@@ -79,7 +76,7 @@ def read_workbook(file: File) -> list[Sheet]:
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, OSError, SyntaxError) as error:
         raise ValueError(f"{file.name} is damaged or is not an xlsx workbook.") from error
     sheets = [
-        Sheet(file.name, title, frame.map(_unescaped).to_numpy().tolist(), title in hidden)
+        Sheet(file.name, title, list(map(tuple, frame.map(_unescaped).to_numpy())), title in hidden)
         for title, frame in frames.items()
         if not frame.empty
     ]
@@ -94,7 +91,7 @@ def _unescaped(cell: object) -> str:
     return _ESCAPED_CONTROL.sub(lambda code: chr(int(code[1], 16)), cell).strip()
 
 
-def extent(row: list[str]) -> int:
+def extent(row: Row) -> int:
     """Return how many cells a row has, up to its last that is filled."""
     return max((k + 1 for k, cell in enumerate(row) if cell), default=0)
 
@@ -119,7 +116,7 @@ def table_under(sheet: Sheet, header: int) -> pd.DataFrame:
             )
         is_header_again = width > 1 and row == headings
         if any(row) and not is_header_again:
-            rows.append(row if len(row) == width else (row + [""] * width)[:width])
+            rows.append(row if len(row) == width else (row + ("",) * width)[:width])
     names = [heading or f"column {k + 1}" for k, heading in enumerate(headings)]
     frame = pd.DataFrame(rows, columns=names, dtype=object)
     frame = frame.loc[:, [bool(name) or any(frame.iloc[:, k]) for k, name in enumerate(headings)]]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from textdiss.io.cells import ID_COLUMNS, find_column, fold
 from textdiss.io.decoding import decode
-from textdiss.io.delimited import Grid
+from textdiss.io.delimited import Grid, Row
 from textdiss.io.files import RECORD_SUFFIXES, File
 from textdiss.io.messages import listing, warn
 from textdiss.io.records import read_records
@@ -105,7 +105,7 @@ def _header(rows: Grid, column: str) -> int | None:
     return None if has_row_above and not _is_surely_header(rows, header, column) else header
 
 
-def _names_ids(row: list[str]) -> bool:
+def _names_ids(row: Row) -> bool:
     return not set(ID_COLUMNS).isdisjoint(map(fold, row))
 
 

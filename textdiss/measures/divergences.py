@@ -73,7 +73,7 @@ class Divergences:
     def block(self, i: Array, j: Array) -> Array:
         """Compare every row of ``i`` with every row of ``j``, at the one order.
 
-        The divergence is that of two texts with no word in common, less what each shared word saves.
+        The divergence is that of texts with no word in common, less what each shared word saves.
         """
         from textdiss.measures.kernels import by_word
 

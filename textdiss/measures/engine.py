@@ -125,7 +125,7 @@ def orders_together(
     for label, measure in measures.items():
         if type(measure) is JSD:
             families[measure.weighted, measure.normalised][label] = measure.alpha
-    values = {}
+    values: dict[Any, np.ndarray] = {}
     for family, orders in families.items():
         if len(orders) > 1:
             swept = sweep_rows(corpus, pairs, list(orders.values()), *family)

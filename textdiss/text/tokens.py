@@ -50,10 +50,9 @@ def simplified(text: str) -> bytes:
 @lru_cache(maxsize=2**18)
 def split_chunk(chunk: str) -> tuple[str, ...]:
     """Return the words in one chunk of a `simplified` text."""
-    if chunk.isascii() and chunk.isalpha():
+    if chunk.isascii() and chunk.isalnum() and not chunk.isdigit():
         return (chunk,)
-    # Simplifying has done to ASCII all that normalising would.
-    return tuple(_WORD.findall(chunk if chunk.isascii() else normalised(chunk)))
+    return tuple(_WORD.findall(normalised(chunk)))
 
 
 def unicode_tokens(text: str) -> list[str]:
