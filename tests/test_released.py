@@ -66,6 +66,7 @@ def test_the_package_works_where_numba_cannot_keep_its_cache():
 from numba.core import caching
 caching.CacheImpl._locator_classes = []  # as when no folder can be written
 import textdiss as td
-print(td.distance("a b", "a c", "overlap"))
+corpus = td.Corpus.from_texts({"x": "a b", "y": "a c"})
+print(td.redraw(corpus, 5).lengths[0])  # which is always compiled
 """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0.5"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "5"
