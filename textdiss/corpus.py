@@ -21,6 +21,7 @@ from textdiss.io.output import PathLike
 from textdiss.io.sources import Texts
 from textdiss.text import pooling, selecting
 from textdiss.text.characters import Characters
+from textdiss.text.columns import row_sums
 from textdiss.text.count_tables import CountTable, count_table
 from textdiss.text.counting import MAX_COUNT
 from textdiss.text.elastigrams import Elastigrams
@@ -197,7 +198,7 @@ class Corpus:
     def rows(self, ids: Iterable[str]) -> np.ndarray:
         """Return the row of ``counts`` that each id has."""
         try:
-            return np.array([self._positions[text_id] for text_id in ids], dtype=np.intp)
+            return np.fromiter(map(self._positions.__getitem__, ids), np.intp)
         except KeyError as error:
             raise KeyError(
                 f"Unknown id {error.args[0]!r}. The corpus has {listing(self.ids, 5)}."
@@ -376,7 +377,7 @@ def from_matrix(
     ids = [str(row) for row in range(counts.shape[0])] if ids is None else ids
     table = pd.DataFrame(index=range(len(ids))) if metadata is None else metadata
     if lengths is None:
-        lengths = np.asarray(counts.sum(axis=1, dtype=np.int64)).ravel()
+        lengths = row_sums(counts)
     return Corpus(ids, _indexed(table, ids), counts, vocabulary, lengths, **record)
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
@@ -26,6 +27,17 @@ def uneven_progress(
         for item in items:
             yield item
             bar.update(size(item))
+
+
+def one_ahead(steps: Iterable[Callable[[], R]]) -> Iterator[R]:
+    """Yield each step's result in order. A thread takes the next step while this one is in use."""
+    with ThreadPoolExecutor(1) as pool:
+        started = (pool.submit(step) for step in steps)
+        current = next(started, None)
+        while current is not None:
+            following = next(started, None)
+            yield current.result()
+            current = following
 
 
 def run(

@@ -174,11 +174,23 @@ def _scorer(held: _Examples, seed: int) -> Callable[[Fitted], float]:
         return closeness
 
     pairs = draw_rows(held.groups, _SCORED_PAIRS, np.random.default_rng(seed))
-    every_row = np.arange(len(held.features))
+    gram = (held.features @ held.features.T).astype(float)  # it serves every shrinkage
 
     def separation(measure: Fitted) -> float:
-        distances = measure.block(measure.project(held.features), every_row, every_row)
-        same, different = distances[pairs[..., 0], pairs[..., 1]]
+        distances = np.zeros(pairs.shape[:-1])
+        for projection in measure.projections:
+            inner_products = projection.inner_products(held.features, gram)
+            distances += projection.weight * _cosine_distances(inner_products, pairs)
+        same, different = distances
         return auc(same, different)
 
     return separation
+
+
+def _cosine_distances(inner_products: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Return half the squared distance in each pair of points, once each has length one or zero."""
+    first, second = pairs[..., 0], pairs[..., 1]
+    norms = np.sqrt(np.maximum(inner_products.diagonal(), 0))
+    squares, divisors = (norms > 0).astype(float), np.where(norms > 0, norms, 1)
+    cosines = inner_products[first, second] / (divisors[first] * divisors[second])
+    return (squares[first] + squares[second]) / 2 - cosines

@@ -12,6 +12,7 @@ from textdiss.corpus import Corpus
 from textdiss.io.cells import entries, find_column, fold, label_key, tidy_labels
 from textdiss.io.messages import listing
 from textdiss.io.storage import fingerprint
+from textdiss.text.columns import row_sums
 
 Labels = list[list[Hashable]]
 
@@ -110,12 +111,11 @@ def standard_order(corpus: Corpus) -> np.ndarray:
 
     Ids only break ties, since those of a table without any are just its row numbers.
     """
-    counts = corpus.counts
-    running_squares = np.append(0, np.cumsum(counts.data.astype(np.int64) ** 2))
-    sums_of_squares = np.diff(running_squares[counts.indptr])
-    keys = pd.DataFrame(
-        {"length": corpus.lengths, "words": counts.getnnz(axis=1), "squares": sums_of_squares}
-    )
+    keys = pd.DataFrame({"length": corpus.lengths, "words": corpus.counts.getnnz(axis=1)})
+    tied_so_far = np.flatnonzero(keys.duplicated(keep=False))
+    squares = corpus.counts[tied_so_far]
+    squares.data = squares.data.astype(np.int64) ** 2
+    keys["squares"] = pd.Series(row_sums(squares), tied_so_far).reindex(keys.index, fill_value=0)
     is_tied = keys.duplicated(keep=False)
     keys["content"] = [_content(corpus, row) if tied else "" for row, tied in enumerate(is_tied)]
     keys["id"] = corpus.ids

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from textdiss.io import storage
@@ -55,12 +56,14 @@ def write(path: PathLike, arrays: Arrays, header: Mapping[str, Any]) -> None:
 def read(path: PathLike) -> tuple[Arrays, dict[str, Any]]:
     """Undo `write`."""
     table, header = storage.read_table(path, kind="corpus")
-    words, counts, vocabulary = (
-        table[name].combine_chunks() for name in ("words", "counts", "vocabulary")
-    )
-    ids, names = table["id"].to_pylist(), vocabulary.flatten().to_pylist()
-    parts = (counts.flatten(), words.flatten(), words.offsets)
-    matrix = sparse.csr_matrix(tuple(np.array(p) for p in parts), (len(ids), len(names)))
+    ids, names = table["id"].to_pylist(), pc.list_flatten(table["vocabulary"]).to_pylist()
+    indptr = np.append(0, np.cumsum(pc.list_value_length(table["words"]).to_numpy()))
+    parts = []
+    for name in ("counts", "words"):  # each is given up once it is copied, to save memory
+        parts.append(np.concatenate([chunk.flatten() for chunk in table[name].chunks]))
+        table = table.drop_columns(name)
+        pa.default_memory_pool().release_unused()
+    matrix = sparse.csr_matrix((*parts, indptr), (len(ids), len(names)))
     columns = {
         name.removeprefix("metadata:"): (
             pd.Series(column.to_pylist()) if pa.types.is_list(column.type) else column.to_pandas()

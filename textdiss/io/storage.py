@@ -18,6 +18,7 @@ from textdiss.io.output import PathLike, atomic
 # Version 2 added optional entries to a corpus's header, so version 1 needs no migration.
 FORMAT_VERSION = 2
 CACHE_VERSION = 1  # part of a cache's file name
+_ROWS_AT_ONCE = 512
 
 
 def fingerprint(*parts: str | bytes) -> str:
@@ -47,7 +48,9 @@ def read_table(path: PathLike, kind: str) -> tuple[pa.Table, dict[str, Any]]:
         with path.open("rb") as stream:  # Arrow cannot open a path that is not UTF-8
             file = pq.ParquetFile(stream, page_checksum_verification=True)
             header = json.loads(file.schema_arrow.metadata[b"textdiss"])
-            version, table = header["format_version"], file.read()
+            version = header["format_version"]
+            # Decoding all the rows at once would take several times the table's memory.
+            table = pa.Table.from_batches(file.iter_batches(_ROWS_AT_ONCE), file.schema_arrow)
     except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
         raise ValueError(
             f"{path} is damaged or was not written by textdiss. Restore it or prepare it again."

@@ -9,8 +9,9 @@ from scipy import sparse
 from textdiss import limits
 from textdiss.corpus import Corpus
 from textdiss.io.messages import listing
+from textdiss.text.columns import dense_columns_for
 
-_CELLS_AT_ONCE = 2**20
+_CELLS_AT_ONCE = 2**16
 _PARTS = 10**9  # the compiled loops take whole numbers, so a share is counted in billionths
 
 
@@ -129,8 +130,7 @@ class DenseMeasure(Measure):
         raise NotImplementedError
 
     def pairs(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        step = max(1, min(_CELLS_AT_ONCE, limits.MAX_DENSE_CELLS) // data.shape[1])
-        parts = [slice(start, start + step) for start in range(0, len(i), step)]
+        parts = cache_sized_rows(len(i), data.shape[1])
         return np.concatenate([self.between(data[i[part]], data[j[part]]) for part in parts])
 
 
@@ -142,6 +142,12 @@ class CosineMeasure(DenseMeasure):
 
     def block(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         return cosine_block(data[i], data[as_slice(j)])
+
+
+def cache_sized_rows(rows: int, width: int) -> list[slice]:
+    """Cut a table into parts so small that each stays in the processor's cache while in use."""
+    step = max(1, min(_CELLS_AT_ONCE, limits.MAX_DENSE_CELLS) // width)
+    return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 def as_slice(rows: np.ndarray) -> np.ndarray | slice:
@@ -162,20 +168,31 @@ def _one_minus(cosine: np.ndarray, either: np.ndarray | bool) -> np.ndarray:
     return np.where(either & ~(cosine > 1 - 1e-14), np.minimum(1 - cosine, 2), 0.0)
 
 
-def unit_rows(x: np.ndarray) -> np.ndarray:
+def unit_rows(x: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """Scale rows to length one, leaving zero rows as they are."""
-    norms = np.linalg.norm(x, axis=1, keepdims=True)
-    return x / np.where(norms > 0, norms, 1)
+    norms = np.sqrt(np.einsum("ij,ij->i", x, x))[:, None]
+    return np.divide(x, np.where(norms > 0, norms, 1), out=out)
+
+
+def check_dense_size(texts: int, features: int, remedy: str) -> None:
+    """Refuse an array that is over the limit."""
+    if texts * features > limits.MAX_DENSE_CELLS:
+        raise ValueError(
+            f"{texts:,} texts by {features:,} features is over the limit of "
+            f"{limits.MAX_DENSE_CELLS:,} cells. {remedy}, or raise textdiss.limits.MAX_DENSE_CELLS."
+        )
 
 
 def dense(counts: sparse.csr_matrix, remedy: str) -> np.ndarray:
     """Return counts as an array of floats, if that is within the limit."""
-    if counts.shape[0] * counts.shape[1] > limits.MAX_DENSE_CELLS:
-        raise ValueError(
-            f"{counts.shape[0]:,} texts by {counts.shape[1]:,} features is over the limit of "
-            f"{limits.MAX_DENSE_CELLS:,} cells. {remedy}, or raise textdiss.limits.MAX_DENSE_CELLS."
-        )
-    return counts.toarray().astype(float)  # in the other order, SciPy sorts every row first
+    check_dense_size(counts.shape[0], counts.shape[1], remedy)
+    return counts.toarray().astype(float, copy=False)  # the other way round, SciPy sorts each row
+
+
+def dense_counts(corpus: Corpus, words: list[str], remedy: str) -> np.ndarray:
+    """Return each text's count of each of some words, if that is within the limit."""
+    check_dense_size(len(corpus), len(words), remedy)
+    return dense_columns_for(corpus.counts, corpus.vocabulary, words)
 
 
 def pair_columns(corpus: Corpus, i: int, j: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

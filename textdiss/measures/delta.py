@@ -13,7 +13,7 @@ from textdiss import limits
 from textdiss.corpus import Corpus
 from textdiss.measures.base import CosineMeasure, DenseMeasure, Measure, as_slice, dense, unit_rows
 from textdiss.measures.stacking import check_comparable
-from textdiss.text.counting import columns_for
+from textdiss.text.columns import columns_for
 
 _ROUNDING = 1e-10  # a spread this small beside its mean is only the error in that mean
 
@@ -55,8 +55,10 @@ class _ZScores:
         return self.rates.shape
 
     def __getitem__(self, rows: Any) -> np.ndarray:
-        z = (dense(self.rates[rows], "Lower words=") - self.means) / self.spreads
-        return unit_rows(z) if self.unit_length else z
+        z = dense(self.rates[rows], "Lower words=")
+        z -= self.means
+        z /= self.spreads
+        return unit_rows(z, out=z) if self.unit_length else z
 
     def whole_if_small(self) -> Any:
         """Return the whole table, unless it is over the limit. Listed pairs never need it all."""

@@ -12,7 +12,8 @@ import numpy as np
 import scipy
 from scipy import sparse
 
-from textdiss.measures.word_terms import LinedUp, divergence_terms, is_small_job, line_up
+from textdiss.measures.word_terms import LinedUp, is_small_job, line_up, terms_of_counts
+from textdiss.text.columns import row_sums
 
 if TYPE_CHECKING:
     from textdiss.measures.kernels.by_word import Postings
@@ -50,7 +51,7 @@ class Divergences:
     ) -> None:
         self.counts, self.alphas = counts, alphas
         self.weighted, self.normalised = weighted, normalised
-        self.lengths = _row_sums(counts)
+        self.lengths = row_sums(counts).astype(float)
         self._known_sums = np.full((counts.shape[0], len(alphas)), np.nan)
 
     def pairs(self, i: Array, j: Array) -> Array:
@@ -165,17 +166,6 @@ class Divergences:
         return values
 
     def _sum_terms(self, words: LinedUp, i: Array, j: Array, alpha: float) -> Array:
-        p = words.x / np.repeat(self.lengths[i], words.sizes)
-        q = words.y / np.repeat(self.lengths[j], words.sizes)
-        a = np.repeat(self._weights(i, j), words.sizes)
-        return words.total(divergence_terms(p, q, a, alpha))
-
-
-def _row_sums(counts: sparse.csr_matrix) -> Array:
-    """Sum rows that are not empty, a few at a time: NumPy first widens all that it is to add."""
-    sums = []
-    for first in range(0, counts.shape[0], 256):
-        starts = counts.indptr[first : first + 257]
-        entries = counts.data[starts[0] : starts[-1]]
-        sums.append(np.add.reduceat(entries, starts[:-1] - starts[0], dtype=np.int64))
-    return np.concatenate(sums).astype(float)
+        of_each_pair = self.lengths[i], self.lengths[j], self._weights(i, j)
+        n, m, a = (np.repeat(values, words.sizes) for values in of_each_pair)
+        return words.total(terms_of_counts(words.x, n, words.y, m, a, alpha))

@@ -14,8 +14,8 @@ from textdiss.io import storage
 from textdiss.io.messages import listing, warn
 from textdiss.io.output import PathLike
 from textdiss.locations import DATA
-from textdiss.measures.base import DenseMeasure, as_slice, dense, unit_rows
-from textdiss.text.counting import columns_for
+from textdiss.measures.base import DenseMeasure, as_slice, cache_sized_rows, dense_counts, unit_rows
+from textdiss.text.columns import words_in_use
 from textdiss.text.tokenizer_names import same_tokenizer
 
 FLOOR = 3e-5  # added to a frequency before its logarithm: one word in 33,000
@@ -26,22 +26,30 @@ _CLITIC = re.compile(r"(?:n't|'s|'ll|'d|'ve|'re|'m)$")
 
 def frequencies(corpus: Corpus, words: list[str], tokenizer: str) -> np.ndarray:
     """Return each text's frequency of words that were counted by ``tokenizer``."""
-    counts = dense(columns_for(corpus.counts, corpus.vocabulary, words), "Compare fewer texts")
-    joined = [(k, w) for k, w in enumerate(corpus.vocabulary) if "'" in w or w == "cannot"]
-    if joined and tokenizer == "paper":
-        # As the Treebank rules have it: "don't" is "do", and "cannot" is two words.
-        column = {word: k for k, word in enumerate(words)}
-        merge = sparse.lil_matrix((len(joined), len(words)))
-        for row, (_, word) in enumerate(joined):
-            for stem in ("can", "not") if word == "cannot" else [_CLITIC.sub("", word)]:
-                if stem in column and stem != word:
-                    merge[row, column[stem]] = 1
-        counts += (corpus.counts[:, [k for k, _ in joined]] @ merge.tocsr()).toarray()
-    lengths = corpus.lengths
-    if tokenizer == "paper" and corpus.tokenizer.startswith("punctuated"):
-        marks = [k for k, token in enumerate(corpus.vocabulary) if not any(map(str.isalpha, token))]
-        lengths = np.maximum(lengths - np.asarray(corpus.counts[:, marks].sum(axis=1)).ravel(), 1)
+    counts, lengths = dense_counts(corpus, words, "Compare fewer texts"), corpus.lengths
+    if tokenizer != "paper":
+        return counts / lengths[:, None]
+
+    columns, tokens = words_in_use(corpus.counts, corpus.vocabulary)
+    if joined := [k for k, token in enumerate(tokens) if "'" in token or token == "cannot"]:
+        stems = _stems([tokens[k] for k in joined], words)
+        counts = counts + (corpus.counts[:, columns[joined]] @ stems).toarray()
+    if corpus.tokenizer.startswith("punctuated"):
+        marks = [k for k, token in enumerate(tokens) if not any(map(str.isalpha, token))]
+        of_marks = np.asarray(corpus.counts[:, columns[marks]].sum(axis=1)).ravel()
+        lengths = np.maximum(lengths - of_marks, 1)
     return counts / lengths[:, None]
+
+
+def _stems(tokens: list[str], words: list[str]) -> sparse.csr_matrix:
+    """Mark the words that each token is by the Treebank rules: "don't" is "do", "cannot" is two."""
+    column = {word: k for k, word in enumerate(words)}
+    stems = sparse.lil_matrix((len(tokens), len(words)))
+    for row, token in enumerate(tokens):
+        for stem in ("can", "not") if token == "cannot" else [_CLITIC.sub("", token)]:
+            if stem in column and stem != token:
+                stems[row, column[stem]] = 1
+    return stems.tocsr()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +69,20 @@ class Space:
 
     def __call__(self, corpus: Corpus) -> np.ndarray:
         f = frequencies(corpus, self.words, self.tokenizer)
-        if unknown := [corpus.ids[row] for row in np.flatnonzero(~f.any(axis=1))]:
+        covered = f.sum(axis=1)
+        if unknown := [corpus.ids[row] for row in np.flatnonzero(covered == 0)]:
             raise ValueError(
                 f"{unknown[0]!r} has none of the words that the measure was fitted to. "
                 "For another language, fit your own with td.fit."
             )
-        self._check_coverage(corpus, f.sum(axis=1))
+        self._check_coverage(corpus, covered)
         position, grid = np.log(corpus.lengths), np.log(CENTRED_AT)
         blend = np.column_stack([np.interp(position, grid, row) for row in np.eye(len(grid))])
-        return unit_rows((np.log1p(f / FLOOR) - blend @ self.means) / self.spread)
+        means, spread = self.means.astype(float), self.spread.astype(float)
+        for rows in cache_sized_rows(*f.shape):
+            z_scores = (np.log1p(f[rows] / FLOOR) - blend[rows] @ means) / spread
+            unit_rows(z_scores, out=f[rows])
+        return f
 
     def _check_coverage(self, corpus: Corpus, covered: np.ndarray) -> None:
         """Warn of texts in which the measure's words make up an unusually small share."""
@@ -97,7 +110,16 @@ class Projection:
     def __call__(self, x: np.ndarray) -> np.ndarray:
         if self.scales is None:
             return x @ self.axes
-        return x + (x @ self.axes * (self.scales - 1)) @ self.axes.T
+        squeezed = (x @ self.axes * (self.scales - 1)) @ self.axes.T
+        squeezed += x
+        return squeezed
+
+    def inner_products(self, x: np.ndarray, before: np.ndarray) -> np.ndarray:
+        """Return those of the mapped rows, given ``x @ x.T``. A squeeze's axes are orthonormal."""
+        along = (x @ self.axes).astype(float)
+        if self.scales is None:
+            return along @ along.T
+        return before + along * (self.scales**2 - 1) @ along.T
 
     def transposed(self, y: np.ndarray) -> np.ndarray:
         """Apply the transpose of the map."""
@@ -185,7 +207,13 @@ class Fitted(DenseMeasure):
         """Return the points between which the distance is taken, given the features."""
         if self.numeric:
             return self.projections[0](x)
-        return np.hstack([p.weight**0.5 * unit_rows(p(x)) for p in self.projections])
+        parts = []
+        for projection in self.projections:
+            points = projection(x)
+            unit_rows(points, out=points)
+            points *= projection.weight**0.5
+            parts.append(points)
+        return parts[0] if len(parts) == 1 else np.hstack(parts)
 
     def represent(self, corpus: Corpus) -> np.ndarray:
         return self.project(self._features(corpus))
@@ -198,7 +226,8 @@ class Fitted(DenseMeasure):
         if self.numeric:
             return np.abs(data[i] - data[j].T)
         x, y = data[i], data[as_slice(j)]
-        values = np.add.outer((x * x).sum(axis=1), (y * y).sum(axis=1)) / 2 - x @ y.T
+        squares = (np.einsum("ij,ij->i", points, points) for points in (x, y))
+        values = np.add.outer(*squares) / 2 - x @ y.T
         return np.where(values > 1e-14, values, 0.0)
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:

@@ -24,18 +24,25 @@ def learn_space(corpus: Corpus, units: np.ndarray, most: int) -> Space:
         raise ValueError("The texts share too few words to fit a measure.")
     words = [corpus.vocabulary[k] for k in best]
     f = frequencies(corpus, words, corpus.tokenizer).astype(np.float32)
+    logs = np.log1p(f / FLOOR)
     means = []
     for n in CENTRED_AT.tolist():
-        # Thinned to n words, a text keeps a word with this chance, and then at rate f/chance.
-        thin = f[corpus.lengths > 2 * n]
-        chance = np.maximum(-np.expm1(-n * thin), np.float32(1e-20))
-        logs = np.log1p(f / FLOOR) if n == CENTRED_AT[-1] or len(thin) < len(f) / 2 else None
-        means.append(
-            (chance * np.log1p(thin / chance / FLOOR) if logs is None else logs).mean(axis=0)
-        )
-    spread = np.maximum(np.log1p(f / FLOOR).std(axis=0), 0.05)
+        long_enough = np.flatnonzero(corpus.lengths > 2 * n)
+        can_thin = n != CENTRED_AT[-1] and len(long_enough) >= len(f) / 2
+        means.append(_mean_if_thinned(f, long_enough, n) if can_thin else logs.mean(axis=0))
+    spread = np.maximum(logs.std(axis=0), 0.05)
     coverage = float(np.median(f.sum(axis=1)))
     return Space(words, corpus.tokenizer, np.array(means, np.float16), spread, coverage)
+
+
+def _mean_if_thinned(f: np.ndarray, rows: np.ndarray, n: int) -> np.ndarray:
+    """Return the mean log frequencies that some texts would have if they had ``n`` words each."""
+    total = np.zeros(f.shape[1], f.dtype)
+    for row in rows:
+        # Thinned to n words, a text keeps a word with this chance, and then at rate f/chance.
+        chance = np.maximum(-np.expm1(-n * f[row]), np.float32(1e-20))
+        total += chance * np.log1p(f[row] / chance / FLOOR)
+    return total / len(rows)
 
 
 def whitening(x: np.ndarray, groups: Sequence[np.ndarray]) -> Learner:

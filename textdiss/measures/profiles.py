@@ -8,12 +8,24 @@ import numpy as np
 import scipy
 
 from textdiss.corpus import Corpus, require_counts
-from textdiss.measures.base import Measure, cosine_block, dense, unit_rows
+from textdiss.measures.base import Measure, cosine_block, dense_counts, unit_rows
 from textdiss.measures.stacking import check_comparable
 from textdiss.text import elastigrams
-from textdiss.text.counting import columns_for
 
 Array = np.ndarray
+
+
+def _mid_ranks(x: Array) -> Array:
+    """Rank within each row, from 1. Tied values share the mean of their ranks.
+
+    That needs no stable sort, which is what takes SciPy's ``rankdata`` several times as long.
+    """
+    ranks = np.empty(x.shape)
+    for row, values in enumerate(x):
+        _, which, ties = np.unique(values, return_inverse=True, return_counts=True)
+        ranks[row] = (np.cumsum(ties) - (ties - 1) / 2)[which]
+    return ranks
+
 
 # Each takes the counts, the texts' lengths as a column, and the features' idf.
 TRANSFORMS: dict[str, Callable[[Array, Array, Array], Array]] = {
@@ -21,8 +33,8 @@ TRANSFORMS: dict[str, Callable[[Array, Array, Array], Array]] = {
     "bi": lambda f, lengths, idf: (f > 0).astype(float),
     "ra": lambda f, lengths, idf: 100 * f / lengths,
     "rf": lambda f, lengths, idf: np.sqrt(f),
-    "ri": lambda f, lengths, idf: (scipy.stats.rankdata(f, axis=1) - 0.5) / f.shape[1],
-    "rr": lambda f, lengths, idf: 1 / scipy.stats.rankdata(-f, axis=1),
+    "ri": lambda f, lengths, idf: (_mid_ranks(f) - 0.5) / f.shape[1],
+    "rr": lambda f, lengths, idf: 1 / _mid_ranks(-f),
     "rx": lambda f, lengths, idf: 1 - 1 / (1 + np.sqrt(f)),
     "wt": lambda f, lengths, idf: f * idf,
 }
@@ -68,7 +80,7 @@ DISTANCES: dict[str, tuple[Callable[[Array], Array], Callable[[Array, Array], Ar
     "eudi": (_same, lambda x, y: scipy.spatial.distance.cdist(x, y, "euclidean")),
     "icor": (centred, cosine_block),
     "icos": (unit_rows, cosine_block),
-    "irho": (lambda x: centred(scipy.stats.rankdata(x, axis=1)), cosine_block),
+    "irho": (lambda x: centred(_mid_ranks(x)), cosine_block),
     "itet": (lambda x: (x > np.median(x, axis=1, keepdims=True)).astype(float), _tetrachoric),
     "kuld": (_smoothed, _kullback_leibler),
 }
@@ -171,11 +183,9 @@ class Profile(Measure):
         columns = self._reference_columns if self.reference else self._columns(corpus)
         if not len(columns):
             raise ValueError(f"No text is long enough to have one of {corpus.features}.")
-        counts = columns_for(
-            corpus.counts, corpus.vocabulary, [source.vocabulary[k] for k in columns]
-        )
+        words = [source.vocabulary[k] for k in columns]
         idf = np.log(len(source) / np.maximum(source.counts.getnnz(0)[columns], 1))
-        f = dense(counts, "Use td.Profile(..., shortlist=True)")
+        f = dense_counts(corpus, words, "Use td.Profile(..., shortlist=True)").astype(float)
         values = TRANSFORMS[self.transform](f, corpus.lengths[:, None], idf)
         return DISTANCES[self.distance][0](values), corpus.lengths
 

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from textdiss.corpus import Corpus, from_matrix
 from textdiss.io.messages import warn
-from textdiss.text.counting import columns_for
+from textdiss.text.columns import columns_for
 from textdiss.text.elastigrams import Elastigrams
 from textdiss.text.tokenizer_names import same_tokenizer
 
@@ -79,7 +79,9 @@ def check_same_vectors(corpus: Corpus, other: Corpus) -> None:
 
 def stack(corpus: Corpus, other: Corpus) -> Corpus:
     """Put one corpus under another, over both vocabularies. Clashing ids get a suffix."""
-    words = list(dict.fromkeys(corpus.vocabulary + other.vocabulary))
+    words = corpus.vocabulary
+    if other.vocabulary != words[: len(other.vocabulary)]:
+        words = list(dict.fromkeys(words + other.vocabulary))
     parts = [columns_for(c.counts, c.vocabulary, words) for c in (corpus, other)]
     counts = sparse.vstack(parts, format="csr")
     lengths = np.concatenate([corpus.lengths, other.lengths])

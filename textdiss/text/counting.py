@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, repeat
+from itertools import count
 
 import numpy as np
 from scipy import sparse
 
 from textdiss.text.batches import Batch
+from textdiss.text.columns import columns_for
 from textdiss.text.elastigrams import Elastigrams, most_ubiquitous
 from textdiss.text.tokens import Tokenizer, count_unicode_tokens, unicode_tokens
 
@@ -69,20 +70,6 @@ def by_frequency(
     used = np.count_nonzero(totals)
     counts.resize(counts.shape[0], used)
     return counts, [words[k] for k in order[:used]]
-
-
-def columns_for(
-    counts: sparse.csr_matrix, vocabulary: Sequence[str], words: Sequence[str]
-) -> sparse.csr_matrix:
-    """Return the counts of ``words``, in that order, with zeros for any that never occur."""
-    if vocabulary == words:
-        return counts
-    wanted = {word: k for k, word in enumerate(words)}
-    target = np.fromiter(map(wanted.get, vocabulary, repeat(-1)), np.int64, len(vocabulary))
-    found = np.flatnonzero(target >= 0)
-    part = counts[:, found]
-    shape = (counts.shape[0], len(words))
-    return sparse.csr_matrix((part.data, target[found][part.indices], part.indptr), shape)
 
 
 def count_elastigrams(

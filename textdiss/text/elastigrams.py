@@ -94,14 +94,20 @@ def most_ubiquitous(
 
 def shortlist(counts: sparse.csr_matrix, words: Sequence[str], lengths: np.ndarray) -> np.ndarray:
     """Return the columns that ``Elastigrams(1, 1)`` would choose, from word counts alone."""
-    spelling = np.argsort(np.argsort(np.array(words, dtype=object)))
-    chosen = np.zeros(len(words), bool)
+    candidates = []  # each text's commonest words, with all that are tied for the last place
     for start, stop, length in zip(counts.indptr[:-1], counts.indptr[1:], lengths, strict=True):
         columns, own = counts.indices[start:stop], counts.data[start:stop]
         nominees = _per_text(length)
-        if len(own) > nominees:  # only the commonest words need be sorted
+        if len(own) > nominees:
             common = own >= np.partition(own, -nominees)[-nominees]
             columns, own = columns[common], own[common]
+        candidates.append((columns, own, nominees))
+
+    in_question = np.unique(np.concatenate([columns for columns, _, _ in candidates]))
+    spelling = np.zeros(len(words), np.intp)
+    spelling[sorted(in_question.tolist(), key=words.__getitem__)] = np.arange(len(in_question))
+    chosen = np.zeros(len(words), bool)
+    for columns, own, nominees in candidates:
         order = np.lexsort((spelling[columns], -own))
         chosen[columns[order[:nominees]]] = True
     union = np.flatnonzero(chosen)

@@ -1,16 +1,29 @@
 """Draw words with replacement from texts that are known by their counts.
 
 A text's tokens are laid out word by word, with one bit each that marks a word's last token. A
-token's word is then the number of marks before it. The bits fit in the first-level cache, which
-makes this several times faster than a binary search or NumPy's multinomial.
+token's word is then the number of marks before it. A cell of 64 bits holds the marks of 32 tokens
+and, above them, how many marks came earlier. The cells fit in the first-level cache, which makes
+this several times faster than a binary search or NumPy's multinomial.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from textdiss.measures.kernels.compiling import Array, compiled
+from textdiss.measures.kernels.compiling import Array, Texts, compiled
 from textdiss.measures.kernels.uniform import BATCH, Stream, fill_with_integers, stream
 
-_ONE = np.uint64(1)
+_ONE, _5, _31, _32 = np.array([1, 5, 31, 32], np.uint64)
+
+
+class Urns(NamedTuple):
+    """Some texts, laid out. The text in ``rows[k]`` has ``totals[k]`` tokens."""
+
+    texts: Texts
+    rows: Array  # in rising order
+    totals: Array
+    starts: Array  # where each one's cells begin
+    cells: Array
 
 
 @compiled(forceinline=True)
@@ -22,30 +35,55 @@ def _bits_set(x: np.uint64) -> np.uint64:
 
 
 @compiled()
-def _lay_out(counts: Array, marks: Array, before: Array) -> None:
-    """Give each token a bit, set for a word's last token, and count the marks before each 64."""
-    marks[:] = 0
-    last, block, bits = -1, 0, np.uint64(0)
-    for count in counts:
-        last += count
-        bits = bits if last >> 6 == block else np.uint64(0)
-        bits |= _ONE << np.uint64(last & 63)
-        block = last >> 6
-        marks[np.uint64(block)] = bits
-    marked = np.uint64(0)
-    for block in range(len(marks)):
-        before[block] = marked
-        marked += _bits_set(marks[block])
+def _totals(texts: Texts, rows: Array, out: Array) -> None:
+    for r, row in enumerate(rows):
+        counts, total = texts.counts[texts.starts[row] : texts.starts[row + 1]], 0
+        for k in range(len(counts)):
+            total += counts[k]
+        out[r] = total
 
 
 @compiled()
-def _tally(tokens: Array, marks: Array, before: Array, tally: Array) -> None:
-    """Find each token's word, and count it. In one loop, each count would wait for the last."""
+def _lay_out(urns: Urns) -> None:
+    """Mark each word's last token, and then count the marks before each cell."""
+    texts = urns.texts
+    for r, row in enumerate(urns.rows):
+        cells = urns.cells[urns.starts[r] : urns.starts[r + 1]]
+        last, cell, marks = -1, 0, np.uint64(0)
+        for count in texts.counts[texts.starts[row] : texts.starts[row + 1]]:
+            last += count
+            marks = marks if last >> 5 == cell else np.uint64(0)
+            marks |= _ONE << np.uint64(last & 31)
+            cell = last >> 5
+            cells[np.uint64(cell)] = marks
+        earlier = np.uint64(0)
+        for cell in range(len(cells)):
+            marks = cells[cell]
+            cells[cell] = earlier << _32 | marks
+            earlier += _bits_set(marks)
+
+
+def lay_out(texts: Texts, rows: Array) -> Urns:
+    """Make some rows ready to be drawn from. That takes a byte for every four tokens."""
+    rows = np.unique(rows).astype(np.int64)
+    totals = np.empty(len(rows), np.int64)
+    _totals(texts, rows, totals)
+    starts = np.append(0, np.cumsum(totals // 32 + 1))
+    urns = Urns(texts, rows, totals, starts, np.zeros(starts[-1], np.uint64))
+    _lay_out(urns)
+    return urns
+
+
+@compiled()
+def _tally(tokens: Array, cells: Array, found: Array, tally: Array) -> None:
+    """Find each token's word, and count it. Of these three loops, the middle one vectorises."""
     for k in range(len(tokens)):
-        block, earlier = tokens[k] >> np.uint64(6), (_ONE << (tokens[k] & np.uint64(63))) - _ONE
-        tokens[k] = before[block] + _bits_set(marks[block] & earlier)
-    for word in tokens:
-        tally[word] += 1
+        found[k] = cells[tokens[k] >> _5]
+    for k in range(len(tokens)):
+        earlier_in_cell = (_ONE << (tokens[k] & _31)) - _ONE
+        found[k] = (found[k] >> _32) + _bits_set(found[k] & earlier_in_cell)
+    for k in range(len(tokens)):
+        tally[found[k]] += 1
 
 
 @compiled()
@@ -61,33 +99,30 @@ def _keep_drawn(words: Array, tally: Array, new_words: Array, new_counts: Array)
 
 @compiled()
 def _draw(
-    starts: Array, words: Array, counts: Array, rows: Array, draws: Array, generator: Stream,
+    urns: Urns, which: Array, draws: Array, generator: Stream,
     sizes: Array, new_words: Array, new_counts: Array,
 ) -> None:  # fmt: skip
-    tokens, used = np.empty(BATCH, np.uint64), 0
-    for r, row in enumerate(rows):
-        own, own_words = counts[starts[row] : starts[row + 1]], words[starts[row] : starts[row + 1]]
-        total = 0
-        for k in range(len(own)):
-            total += own[k]
-        marks, before = np.empty(total // 64 + 1, np.uint64), np.empty(total // 64 + 1, np.uint64)
-        _lay_out(own, marks, before)
-
-        tally = np.zeros(len(own), np.int32)
+    tokens, found, used = np.empty(BATCH, np.uint64), np.empty(BATCH, np.uint64), 0
+    for r, urn in enumerate(which):
+        row, cells = urns.rows[urn], urns.cells[urns.starts[urn] : urns.starts[urn + 1]]
+        words = urns.texts.words[urns.texts.starts[row] : urns.texts.starts[row + 1]]
+        tally = np.zeros(len(words), np.int32)
         for done in range(0, draws[r], BATCH):
             batch = tokens[: min(BATCH, draws[r] - done)]
-            fill_with_integers(generator, total, batch)
-            _tally(batch, marks, before, tally)
+            fill_with_integers(generator, urns.totals[urn], batch)
+            _tally(batch, cells, found, tally)
 
-        sizes[r] = _keep_drawn(own_words, tally, new_words[used:], new_counts[used:])
+        sizes[r] = _keep_drawn(words, tally, new_words[used:], new_counts[used:])
         used += sizes[r]
 
 
 def with_replacement(
-    starts: Array, words: Array, counts: Array, rows: Array, draws: Array, seed: list[int]
+    urns: Urns, rows: Array, draws: Array, seed: list[int]
 ) -> tuple[Array, Array, Array]:
-    """Draw from some rows of a CSR matrix. Return each sample's size, and the words and counts."""
+    """Draw from some rows that were laid out. Return each sample's size, the words and counts."""
+    starts = urns.texts.starts
     room = np.minimum(starts[rows + 1] - starts[rows], draws).sum() + 1
     sizes, (new_words, new_counts) = np.empty(len(rows), np.int64), np.empty((2, room), np.int32)
-    _draw(starts, words, counts, rows, draws, stream(seed), sizes, new_words, new_counts)
+    which = np.searchsorted(urns.rows, rows)
+    _draw(urns, which, draws, stream(seed), sizes, new_words, new_counts)
     return sizes, new_words[: sizes.sum()], new_counts[: sizes.sum()]

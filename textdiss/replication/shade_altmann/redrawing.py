@@ -1,14 +1,17 @@
 """The paper's way to set the length of a pair: draw words afresh from both of its books."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
+from textdiss import parallel
 from textdiss.analysis.compare import pair_distances
 from textdiss.analysis.pairs import pair_rows, require_columns
 from textdiss.analysis.scoring import positions_by
 from textdiss.corpus import Corpus, from_matrix
 from textdiss.measures.names import Measures, as_measures
-from textdiss.measures.sampling import draw_words
+from textdiss.measures.sampling import ready_to_draw
 from textdiss.replication.shade_altmann.protocol import task_number
 
 
@@ -30,22 +33,28 @@ def redrawn_distances(
     if length < 1 or ratio < 1:
         raise ValueError("length and ratio must be at least 1.")
     rows, labelled = pair_rows(corpus, pairs), as_measures(measures)
+    draw_words = ready_to_draw(corpus.counts, rows)
+
+    def redrawn(task: str, number: int, positions: np.ndarray) -> tuple[np.ndarray, Corpus]:
+        sources = rows[positions].ravel()
+        lengths = np.tile([ratio * length, length], len(positions))
+        return positions, from_matrix(
+            draw_words(sources, lengths, [seed, task_number(task), number, length, ratio]),
+            corpus.vocabulary,
+            metadata=corpus.metadata.iloc[sources],
+            lengths=lengths,
+            tokenizer=corpus.tokenizer,
+            features=corpus.features,
+        )
+
+    # One subcorpus at a time, since long samples for all the pairs would fill the memory.
+    subcorpora = [
+        partial(redrawn, task, number, positions)
+        for task, of_task in positions_by(pairs, "task", np.arange(len(pairs))).items()
+        for number, positions in enumerate(positions_by(pairs, "subcorpus", of_task).values())
+    ]
     distances = np.empty((len(pairs), len(labelled)))
-    for task, of_task in positions_by(pairs, "task", np.arange(len(pairs))).items():
-        # One subcorpus at a time, since long samples for all the pairs would fill the memory.
-        for k, positions in enumerate(positions_by(pairs, "subcorpus", of_task).values()):
-            stream = [seed, task_number(task), k, length, ratio]
-            sources = rows[positions].ravel()
-            lengths = np.tile([ratio * length, length], len(positions))
-            counts = draw_words(corpus.counts, sources, lengths, stream)
-            samples = from_matrix(
-                counts,
-                corpus.vocabulary,
-                metadata=corpus.metadata.iloc[sources],
-                lengths=lengths,
-                tokenizer=corpus.tokenizer,
-                features=corpus.features,
-            )
-            neighbours = zip(samples.ids[::2], samples.ids[1::2], strict=True)
-            distances[positions] = pair_distances(samples, neighbours, labelled)
+    for positions, samples in parallel.one_ahead(subcorpora):
+        neighbours = zip(samples.ids[::2], samples.ids[1::2], strict=True)
+        distances[positions] = pair_distances(samples, neighbours, labelled)
     return pd.DataFrame(distances, pairs.index, list(labelled))

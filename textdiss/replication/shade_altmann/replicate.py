@@ -66,20 +66,28 @@ def _orders(corpus: Corpus, pairs: pd.DataFrame, weighted: bool) -> Rows:
         yield from _rows(own, columns, experiment="alpha_sweep", **keys)
 
 
-def _redrawn(corpus: Corpus, pairs: pd.DataFrame, experiment: str, seed: int) -> Rows:
-    for keys, of_task in _each_task(pairs):
-        own = of_task.groupby(["subcorpus", "same"]).head(REDRAWN_PAIRS)
-        best = protocol.BEST_ORDER[keys["task"]]
-        measures: dict[Any, MeasureLike] = {
-            ("jaccard", None): "jaccard",
-            ("overlap", None): "overlap",
-            ("jsd", best): JSD(best),
-            ("jsd", 1.0): JSD(1),
-        }
-        for n, h in _SETTINGS[experiment]:
-            distances = redrawn_distances(corpus, own, list(measures.values()), n, h, seed)
-            columns = dict(zip(measures, distances.to_numpy().T, strict=True))
-            yield from _rows(own, columns, experiment=experiment, N=n, h=h, **keys)
+def _redrawn(corpus: Corpus, pairs: pd.DataFrame, seed: int) -> Rows:
+    scored = {}  # the two experiments have some settings in common
+    for experiment, settings in _SETTINGS.items():
+        for keys, of_task in _each_task(pairs):
+            for n, h in settings:
+                setting = keys["task"], n, h
+                if setting not in scored:
+                    scored[setting] = list(_at_length(corpus, of_task, *setting, seed))
+                yield from ({**row, **keys, "experiment": experiment} for row in scored[setting])
+
+
+def _at_length(corpus: Corpus, pairs: pd.DataFrame, task: str, n: int, h: int, seed: int) -> Rows:
+    some = pairs.groupby(["subcorpus", "same"]).head(REDRAWN_PAIRS)
+    best = protocol.BEST_ORDER[task]
+    measures: dict[Any, MeasureLike] = {
+        ("jaccard", None): "jaccard",
+        ("overlap", None): "overlap",
+        ("jsd", best): JSD(best),
+        ("jsd", 1.0): JSD(1),
+    }
+    distances = redrawn_distances(corpus, some, list(measures.values()), n, h, seed)
+    return _rows(some, dict(zip(measures, distances.to_numpy().T, strict=True)), N=n, h=h)
 
 
 def _passages(passages: Mapping[int, Corpus], pairs: pd.DataFrame, experiment: str) -> Rows:
@@ -137,8 +145,7 @@ def replicate(
         lambda: _orders(corpus, both, weighted=False),
         lambda: _whole_books(corpus, both),
         lambda: _orders(corpus, both, weighted=True),
-        lambda: _redrawn(corpus, plain, "length", seed),
-        lambda: _redrawn(corpus, plain, "unequal_length", seed),
+        lambda: _redrawn(corpus, plain, seed),
     ]
     rows = [row for step in parallel.progress(steps, "Experiments") for row in step()]
     if books.has("passages"):
