@@ -1,4 +1,5 @@
 from timing import seconds
+from versions import compile_kernels
 
 import textdiss as td
 from textdiss.measures.engine import matrix
@@ -18,6 +19,7 @@ MEASURES = {
 
 def measure():
     sample = td.datasets.gutenberg()
+    compile_kernels()
     for name, chosen in MEASURES.items():
         matrix(sample.select(sample.ids[:6]), chosen)
         yield name, seconds(lambda m=chosen: matrix(sample.select(sample.ids[::3]), m)), "s"

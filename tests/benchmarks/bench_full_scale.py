@@ -1,16 +1,15 @@
-import tempfile
-from concurrent.futures import ProcessPoolExecutor
+"""``textdiss replicate`` on as many books as the paper has, without vectors or passages."""
+
+import json
 from pathlib import Path
 
 import numpy as np
+from bench_replicate import time_and_memory
 from scipy import sparse
-from timing import peak_gigabytes, seconds
+from versions import both_versions
 
 import textdiss as td
 from textdiss.corpus import from_matrix
-from textdiss.datasets.books import Books
-from textdiss.replication.shade_altmann import draw_pairs
-from textdiss.replication.shade_altmann.replicate import replicate
 
 
 def make(folder):
@@ -20,18 +19,12 @@ def make(folder):
     counts.data = np.maximum(rng.poisson(counts.data), 1).astype(np.int32)
     metadata = sample.metadata.iloc[np.tile(np.arange(1500), 9)]
     metadata = metadata.assign(author=metadata["author"] + np.repeat(list("123456789"), 1500))
-    from_matrix(counts, sample.vocabulary, metadata=metadata).save(folder / "counts.parquet")
-    td.distance("compile", "the kernels")
-
-
-def study(books):
-    return replicate(books, draw_pairs(books.corpus), draw_pairs(books.corpus, controlled=True))
+    from_matrix(counts, sample.vocabulary, metadata=metadata).save(Path(folder, "counts.parquet"))
+    Path(folder, "record.json").write_text(json.dumps({"name": "nine copies"}))
 
 
 def measure():
-    with tempfile.TemporaryDirectory() as folder:
-        with ProcessPoolExecutor(1) as pool:  # so that making the corpus is not in the peak
-            pool.submit(make, Path(folder)).result()
-        taken = seconds(lambda: study(Books(Path(folder))))
-    yield "loading, the word-based tables, and Figures 1, 3 and 4", taken, "s"
-    yield "peak memory", peak_gigabytes(), "GB"
+    with both_versions() as (now, then):
+        folder = str(then.scratch)
+        then.call(make, folder)  # in the earlier format, which both can read
+        yield from time_and_memory((now, then), folder)

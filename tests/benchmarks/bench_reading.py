@@ -6,6 +6,7 @@ from pathlib import Path
 
 from joblib.externals.loky import get_reusable_executor
 from timing import peak_gigabytes, seconds, speeches
+from versions import compile_kernels
 
 import textdiss as td
 from textdiss.replication.prepare import sources
@@ -13,7 +14,7 @@ from textdiss.replication.prepare.gutenberg import raw_books
 
 
 def read(folder):
-    td.distance("compile", "the kernels")
+    compile_kernels()
     idle, found = peak_gigabytes(), []
     reading = seconds(lambda: found.append(td.read_corpus(folder)))
     get_reusable_executor().shutdown()

@@ -15,8 +15,8 @@ from joblib.externals.loky import get_reusable_executor
 from textdiss.locations import DATA
 
 NAMES = [
-    "divergence", "functions", "full_scale", "grid", "reading", "formats", "embedding", "costs",
-    "tokenizers",
+    "divergence", "short_texts", "start_up", "replicate", "full_scale", "chapters", "functions",
+    "grid", "reading", "short_rows", "formats", "embedding", "costs", "tokenizers",
 ]  # fmt: skip
 
 
