@@ -21,6 +21,7 @@ def texts():
     rows = [rng.multinomial(n, zipf / zipf.sum()) for n in (1, 50, 3000, 10**8)]
     longest, one_word = rows[-1], np.eye(40, dtype=int)[7]
     rows += [longest + extra * one_word for extra in (0, 1, 10**4, 10**6, 10**7, 3 * 10**7)]
+    rows.append(one_word)  # so that the far shorter text comes last too
     words = [f"w{k}" for k in range(40)]
     return td.Corpus.from_counts(sparse.csr_matrix(rows), vocabulary=words)
 

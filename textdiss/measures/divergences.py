@@ -166,6 +166,5 @@ class Divergences:
         return values
 
     def _sum_terms(self, words: LinedUp, i: Array, j: Array, alpha: float) -> Array:
-        of_each_pair = self.lengths[i], self.lengths[j], self._weights(i, j)
-        n, m, a = (np.repeat(values, words.sizes) for values in of_each_pair)
-        return words.total(terms_of_counts(words.x, n, words.y, m, a, alpha))
+        n, m = (np.repeat(self.lengths[rows], words.sizes) for rows in (i, j))
+        return words.total(terms_of_counts(words.x, n, words.y, m, self.weighted, alpha))

@@ -66,35 +66,36 @@ def _excess(u: Array, alpha: float) -> Array:
     return excess
 
 
-def terms_of_counts(
-    x: Array, n: Array, y: Array, m: Array, a: Array | float, alpha: float
-) -> Array:
-    """Return `divergence_terms` for the frequencies x/n and y/m.
+def terms_of_counts(x: Array, n: Array, y: Array, m: Array, weighted: bool, alpha: float) -> Array:
+    """Return `divergence_terms` for the frequencies x/n and y/m, weighted by n and m or equally.
 
     Rounding two frequencies that are nearly equal would spoil their difference, so it is taken in
     whole numbers. A product may overflow 64 bits, but a difference that fits is still right.
     """
+    a, b = (n / (n + m), m / (n + m)) if weighted else (0.5, 0.5)  # 1 - a would round a tiny b
     p, q, common_denominator = x / n, y / m, np.multiply(n, m, dtype=float)
     x, n, y, m = (whole.astype(np.int64) for whole in (x, n, y, m))
     fits = np.abs(p - q) * common_denominator < 2.0**62
     difference = np.where(fits, (x * m - y * n) / common_denominator, p - q)
-    return _terms(p, q, difference, a, alpha)
+    return _terms(p, q, difference, a, b, alpha)
 
 
 def divergence_terms(p: Array, q: Array, a: Array | float, alpha: float) -> Array:
     """Return each word's share of the divergence with weights a and 1 - a, without cancellation."""
-    return _terms(p, q, p - q, a, alpha)
+    return _terms(p, q, p - q, a, 1 - a, alpha)
 
 
-def _terms(p: Array, q: Array, difference: Array, a: Array | float, alpha: float) -> Array:
-    b = 1 - a
+def _terms(
+    p: Array, q: Array, difference: Array, a: Array | float, b: Array | float, alpha: float
+) -> Array:
     mixture = a * p + b * q
     with np.errstate(all="ignore"):  # each formula is used only where it is finite
         gap = difference / mixture
         u, v = np.where(p > 0, b * gap, -1), np.where(q > 0, -a * gap, -1)
         terms = mixture**alpha * (a * _excess(u, alpha) + b * _excess(v, alpha))
         if alpha > 2:
-            could_overflow = alpha * np.abs(gap) * np.maximum(a, b) > 1
+            # Where one power dwarfs the mixture's, nothing cancels in the definition itself.
+            could_overflow = alpha * np.log1p(np.maximum(u, v)) > 100
             direct = (a * p**alpha + b * q**alpha - mixture**alpha) / (alpha - 1)
             terms = np.where(could_overflow, np.maximum(direct, 0), terms)
     return np.where(difference == 0, 0.0, terms)
