@@ -9,7 +9,7 @@ from versions import beside_baseline, both_versions, compile_kernels
 import textdiss as td
 
 TEXTS, WORDS, FEW_TEXTS, SOME_QUERIES = 20_000, 50, 200, 1000
-OF_TWO_TEXTS = ["jsd", "jaccard", "rarefied_jsd", "style", "topic", "period"]
+OF_TWO_TEXTS = ["jsd", "jaccard", "overlap", "style", "topic", "period"]
 
 
 def short_texts(n):

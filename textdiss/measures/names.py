@@ -24,6 +24,7 @@ from textdiss.measures.rarefying import Subsamples
 from textdiss.measures.sampling import check_long_enough
 from textdiss.measures.vectors import Angular, Euclidean, Manhattan
 from textdiss.measures.vocabulary import Jaccard, Length, Overlap
+from textdiss.text.columns import row_sums
 
 MeasureLike = str | Measure | CountFunction
 Measures = MeasureLike | Iterable[MeasureLike] | Mapping[Any, MeasureLike]
@@ -120,7 +121,7 @@ class Rarefied(Measure):
         super().represent(corpus)  # refuses a text that has nothing to draw from
         if self.length:
             check_long_enough(corpus, self.length)
-        length = self.length or int((self.reference or corpus).counts.sum(axis=1).min())
+        length = self.length or int(row_sums((self.reference or corpus).counts).min())
         return Subsamples(corpus, self.inner, length, self.draws, self.seed)
 
     def pairs(self, data: Subsamples, i: np.ndarray, j: np.ndarray) -> np.ndarray:

@@ -15,6 +15,51 @@ from textdiss.measures.sampling import ready_to_draw
 from textdiss.replication.shade_altmann.protocol import task_number
 
 
+class Redrawing:
+    """Some pairs of books, made ready once to be redrawn at any number of lengths."""
+
+    def __init__(self, corpus: Corpus, pairs: pd.DataFrame) -> None:
+        require_columns(pairs, "task", "subcorpus", "a", "b")
+        self.corpus, self.pairs, self._rows = corpus, pairs, pair_rows(corpus, pairs)
+        self._draw_words = ready_to_draw(corpus.counts, self._rows)
+        self._subcorpora = [
+            (task_number(task), number, positions)
+            for task, of_task in positions_by(pairs, "task", np.arange(len(pairs))).items()
+            for number, positions in enumerate(positions_by(pairs, "subcorpus", of_task).values())
+        ]
+
+    def distances(self, measures: Measures, length: int, ratio: int, seed: int) -> pd.DataFrame:
+        """Return `redrawn_distances`."""
+        if length < 1 or ratio < 1:
+            raise ValueError("length and ratio must be at least 1.")
+        labelled = as_measures(measures)
+        # One subcorpus at a time, since long samples for all the pairs would fill the memory.
+        draws = [
+            partial(self._samples, positions, length, ratio, [seed, task, number, length, ratio])
+            for task, number, positions in self._subcorpora
+        ]
+        distances = np.empty((len(self.pairs), len(labelled)))
+        for positions, samples in parallel.one_ahead(draws):
+            neighbours = zip(samples.ids[::2], samples.ids[1::2], strict=True)
+            distances[positions] = pair_distances(samples, neighbours, labelled)
+        return pd.DataFrame(distances, self.pairs.index, list(labelled))
+
+    def _samples(
+        self, positions: np.ndarray, length: int, ratio: int, seed: list[int]
+    ) -> tuple[np.ndarray, Corpus]:
+        """Draw both texts of the pairs at some positions, and keep the two next to each other."""
+        sources = self._rows[positions].ravel()
+        lengths = np.tile([ratio * length, length], len(positions))
+        return positions, from_matrix(
+            self._draw_words(sources, lengths, seed),
+            self.corpus.vocabulary,
+            metadata=self.corpus.metadata.iloc[sources],
+            lengths=lengths,
+            tokenizer=self.corpus.tokenizer,
+            features=self.corpus.features,
+        )
+
+
 def redrawn_distances(
     corpus: Corpus,
     pairs: pd.DataFrame,
@@ -29,32 +74,4 @@ def redrawn_distances(
     afresh for each pair that it is in. ``pairs`` is as from `draw_pairs`. Every measure gets the
     same words, whichever others are listed.
     """
-    require_columns(pairs, "task", "subcorpus", "a", "b")
-    if length < 1 or ratio < 1:
-        raise ValueError("length and ratio must be at least 1.")
-    rows, labelled = pair_rows(corpus, pairs), as_measures(measures)
-    draw_words = ready_to_draw(corpus.counts, rows)
-
-    def redrawn(task: str, number: int, positions: np.ndarray) -> tuple[np.ndarray, Corpus]:
-        sources = rows[positions].ravel()
-        lengths = np.tile([ratio * length, length], len(positions))
-        return positions, from_matrix(
-            draw_words(sources, lengths, [seed, task_number(task), number, length, ratio]),
-            corpus.vocabulary,
-            metadata=corpus.metadata.iloc[sources],
-            lengths=lengths,
-            tokenizer=corpus.tokenizer,
-            features=corpus.features,
-        )
-
-    # One subcorpus at a time, since long samples for all the pairs would fill the memory.
-    subcorpora = [
-        partial(redrawn, task, number, positions)
-        for task, of_task in positions_by(pairs, "task", np.arange(len(pairs))).items()
-        for number, positions in enumerate(positions_by(pairs, "subcorpus", of_task).values())
-    ]
-    distances = np.empty((len(pairs), len(labelled)))
-    for positions, samples in parallel.one_ahead(subcorpora):
-        neighbours = zip(samples.ids[::2], samples.ids[1::2], strict=True)
-        distances[positions] = pair_distances(samples, neighbours, labelled)
-    return pd.DataFrame(distances, pairs.index, list(labelled))
+    return Redrawing(corpus, pairs).distances(measures, length, ratio, seed)

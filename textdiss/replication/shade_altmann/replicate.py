@@ -1,6 +1,7 @@
 """``textdiss replicate``: every score in the authors' own file, and the paper's tables."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from textdiss.measures.jsd import JSD
 from textdiss.measures.names import MeasureLike
 from textdiss.replication.shade_altmann import protocol
 from textdiss.replication.shade_altmann.comparison import beside_published, t_tests
-from textdiss.replication.shade_altmann.redrawing import redrawn_distances
+from textdiss.replication.shade_altmann.redrawing import Redrawing
 
 COLUMNS = ["experiment", "controlled", "task", "measure", "alpha", "N", "h", "subcorpus", "auc"]
 ORDERS = np.arange(41) / 20
@@ -67,18 +68,22 @@ def _orders(corpus: Corpus, pairs: pd.DataFrame, weighted: bool) -> Rows:
 
 
 def _redrawn(corpus: Corpus, pairs: pd.DataFrame, seed: int) -> Rows:
-    scored = {}  # the two experiments have some settings in common
+    scored = {}
+    each_once = dict.fromkeys(chain(*_SETTINGS.values()))  # the experiments have some in common
+    for keys, of_task in _each_task(pairs):
+        task, some = keys["task"], of_task.groupby(["subcorpus", "same"]).head(REDRAWN_PAIRS)
+        redrawing = Redrawing(corpus, some)
+        for n, h in each_once:
+            scored[task, n, h] = list(_at_length(redrawing, task, n, h, seed))
+
     for experiment, settings in _SETTINGS.items():
-        for keys, of_task in _each_task(pairs):
+        for keys, _ in _each_task(pairs):
             for n, h in settings:
-                setting = keys["task"], n, h
-                if setting not in scored:
-                    scored[setting] = list(_at_length(corpus, of_task, *setting, seed))
-                yield from ({**row, **keys, "experiment": experiment} for row in scored[setting])
+                for row in scored[keys["task"], n, h]:
+                    yield {**row, **keys, "experiment": experiment}
 
 
-def _at_length(corpus: Corpus, pairs: pd.DataFrame, task: str, n: int, h: int, seed: int) -> Rows:
-    some = pairs.groupby(["subcorpus", "same"]).head(REDRAWN_PAIRS)
+def _at_length(redrawing: Redrawing, task: str, n: int, h: int, seed: int) -> Rows:
     best = protocol.BEST_ORDER[task]
     measures: dict[Any, MeasureLike] = {
         ("jaccard", None): "jaccard",
@@ -86,8 +91,9 @@ def _at_length(corpus: Corpus, pairs: pd.DataFrame, task: str, n: int, h: int, s
         ("jsd", best): JSD(best),
         ("jsd", 1.0): JSD(1),
     }
-    distances = redrawn_distances(corpus, some, list(measures.values()), n, h, seed)
-    return _rows(some, dict(zip(measures, distances.to_numpy().T, strict=True)), N=n, h=h)
+    distances = redrawing.distances(list(measures.values()), n, h, seed)
+    columns = dict(zip(measures, distances.to_numpy().T, strict=True))
+    return _rows(redrawing.pairs, columns, N=n, h=h)
 
 
 def _passages(passages: Mapping[int, Corpus], pairs: pd.DataFrame, experiment: str) -> Rows:
