@@ -31,6 +31,7 @@ dependencies:
   - scipy>=1.15
   - sentence-transformers>=5,<7
   - sympy>=1.13
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - python-xxhash>=3.4
   - pip

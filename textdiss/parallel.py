@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -38,6 +39,19 @@ def one_ahead(steps: Iterable[Callable[[], R]]) -> Iterator[R]:
             following = next(started, None)
             yield current.result()
             current = following
+
+
+@contextmanager
+def side_by_side() -> Iterator[ThreadPoolExecutor]:
+    """Yield threads for jobs of linear algebra, and keep each job to a single core.
+
+    If the library shared one job among its own threads, the rounding would depend on their number.
+    """
+    from joblib import cpu_count
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(cpu_count()) as pool:
+        yield pool
 
 
 def run(

@@ -7,6 +7,7 @@ import numba
 import numpy as np
 import pytest
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 import textdiss as td
 from textdiss.measures import word_terms
@@ -104,3 +105,14 @@ def test_orders_that_are_computed_together_are_those_computed_apart(sample):
     for measure, label in zip(measures, together, strict=True):
         apart = td.pair_distances(sample, pairs, [measure])[label]
         assert together[label].to_numpy() == pytest.approx(apart.to_numpy(), rel=1e-11, abs=0)
+
+
+@pytest.mark.parametrize("method", ["style", "topic"])
+def test_no_fit_depends_on_the_number_of_threads(sample, method):
+    known, others = sample.select(sample.ids[:400]), sample.select(sample.ids[-20:])
+
+    def distances(threads):
+        with threadpool_limits(threads):
+            return td.pairwise(others, td.fit(known, "author", method)).to_numpy()
+
+    assert distances(1) == pytest.approx(distances(4), rel=1e-12)

@@ -1,11 +1,13 @@
 """`fit`: learn a measure from labelled texts, choosing its one setting on held-out authors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from textdiss import parallel
 from textdiss.analysis.auc import auc
 from textdiss.analysis.held_out import unit_folds
 from textdiss.analysis.labels import Labels, group_rows, labels_of, standard_order, units_of
@@ -107,21 +109,29 @@ def fit(
         fitted_to=frozenset(text_marks(corpus)),
         units=units_to_remember(corpus, units, by if method == "style" else None),
     )
-    shrinkage = _best_shrinkage(method, examples, unfitted, seed)
-    projections = _learner(method, examples)(shrinkage)
+    folds = unit_folds(examples.units, _FOLDS, seed)
+    with parallel.side_by_side() as pool:
+        learner = pool.submit(_learner, method, examples)
+        try_shrinkages = partial(_scores_if_held_out, method, examples, unfitted, seed)
+        shrinkage = _best_shrinkage(pool.map(try_shrinkages, [folds == k for k in range(_FOLDS)]))
+        projections = learner.result()(shrinkage)
     return replace(unfitted, projections=projections, shrinkage=shrinkage).as_stored()
 
 
-def _best_shrinkage(method: str, examples: _Examples, unfitted: Fitted, seed: int) -> float:
-    """Return the shrinkage that scores best on held-out units."""
-    folds, scores = unit_folds(examples.units, _FOLDS, seed), []
-    for fold in range(_FOLDS):
-        try:
-            score = _scorer(examples.where(folds == fold), seed)
-            learner = _learner(method, examples.where(folds != fold))
-        except ValueError:  # this fold has no pair to learn from or to score
-            continue
-        scores.append([score(replace(unfitted, projections=learner(s))) for s in SHRINKAGES])
+def _scores_if_held_out(
+    method: str, examples: _Examples, unfitted: Fitted, seed: int, is_held: np.ndarray
+) -> list[float] | None:
+    """Score each shrinkage on some texts, having learned from the others."""
+    try:
+        score = _scorer(examples.where(is_held), seed)
+        learner = _learner(method, examples.where(~is_held))
+    except ValueError:  # this fold has no pair to learn from or to score
+        return None
+    return [score(replace(unfitted, projections=learner(s))) for s in SHRINKAGES]
+
+
+def _best_shrinkage(scores_by_fold: Iterable[list[float] | None]) -> float:
+    scores = [own for own in scores_by_fold if own is not None]
     if not scores:
         return _USUAL_SHRINKAGE
     return SHRINKAGES[int(np.mean(scores, axis=0).argmax())]
