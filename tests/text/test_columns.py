@@ -25,6 +25,10 @@ def test_a_sum_may_pass_32_bits():
     assert row_sums(counts).tolist() == [3 * 2**30]
 
 
+def test_relative_frequencies_are_not_rounded_down():
+    assert row_sums(sparse.csr_matrix([[0.5, 0.25, 0.25], [0.5, 0, 0]])).tolist() == [1, 0.5]
+
+
 @pytest.mark.parametrize("rows", [3, 50])  # fewer counts than words, and more
 @pytest.mark.parametrize("wanted", ["abcdefgh", "abcdefghij", "hzca", "z"])
 def test_words_are_picked_in_order_with_zeros_for_the_unknown(rows, wanted):

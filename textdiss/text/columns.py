@@ -11,13 +11,14 @@ _ROWS_AT_ONCE = 256
 
 def row_sums(counts: sparse.csr_matrix) -> np.ndarray:
     """Sum each row in 64 bits, a few rows at a time: NumPy first widens all that it is to add."""
-    sums, ends = np.zeros(counts.shape[0], np.int64), counts.indptr[1:]
+    wide = np.result_type(counts.dtype, np.int64)  # relative frequencies stay floats
+    sums, ends = np.zeros(counts.shape[0], wide), counts.indptr[1:]
     not_empty = np.flatnonzero(np.diff(counts.indptr))
     for first in range(0, len(not_empty), _ROWS_AT_ONCE):
         rows = not_empty[first : first + _ROWS_AT_ONCE]
         starts = counts.indptr[rows]
         entries = counts.data[starts[0] : ends[rows[-1]]]
-        sums[rows] = np.add.reduceat(entries, starts - starts[0], dtype=np.int64)
+        sums[rows] = np.add.reduceat(entries, starts - starts[0], dtype=wide)
     return sums
 
 
