@@ -8,6 +8,7 @@ from scipy import sparse
 from textdiss.corpus import Corpus
 from textdiss.measures.base import Measure, pair_columns
 from textdiss.measures.engine import on_rows
+from textdiss.text.columns import row_sums
 
 
 class WordPair:
@@ -26,7 +27,7 @@ class WordPair:
 
         # With elastigrams or a cut vocabulary, a text has more or fewer tokens than counts.
         tokens_per_count = corpus.lengths[self.rows] / [self.x.sum(), self.y.sum()]
-        lengths = np.asarray(counts.sum(axis=1)).ravel() * np.repeat(tokens_per_count, n)
+        lengths = row_sums(counts) * np.repeat(tokens_per_count, n)
         origin = np.repeat(self.rows, n)
         ids = [corpus.ids[row] for row in origin]
         if len(set(ids)) < len(ids):

@@ -9,6 +9,7 @@ from textdiss.corpus import Corpus
 from textdiss.io.storage import fingerprint
 from textdiss.measures.base import Measure
 from textdiss.measures.sampling import draw_words, with_counts
+from textdiss.text.columns import row_sums
 
 
 def subsamples(corpus: Corpus, length: int, draws: int, seed: int) -> list[Corpus]:
@@ -35,7 +36,7 @@ class Subsamples:
     ) -> None:
         self.corpus, self.measure, self.draws, self.seed = corpus, measure, draws, seed
         self.length = length
-        self.text_lengths = np.minimum(np.asarray(corpus.counts.sum(axis=1)).ravel(), length)
+        self.text_lengths = np.minimum(row_sums(corpus.counts), length)
         self.long_rows = np.flatnonzero(self.text_lengths == length)
         self.long_samples = self._represented(self.long_rows, length) if len(self.long_rows) else []
 

@@ -84,7 +84,7 @@ def with_counts(corpus: Corpus, counts: sparse.csr_matrix) -> Corpus:
     """Return the same texts with words drawn from them. Their vectors no longer apply."""
     lengths = row_sums(counts)
     if corpus.selection:  # the words that were dropped keep their share of the text
-        kept_share = np.asarray(corpus.counts.sum(axis=1)).ravel() / corpus.lengths
+        kept_share = row_sums(corpus.counts) / corpus.lengths
         lengths = np.rint(lengths / kept_share).astype(np.int64)
     return dataclasses.replace(corpus, counts=counts, lengths=lengths, vectors=None, embed=None)
 
@@ -92,7 +92,7 @@ def with_counts(corpus: Corpus, counts: sparse.csr_matrix) -> Corpus:
 def check_long_enough(corpus: Corpus, lengths: int | Array) -> None:
     """Refuse to draw more words from a text, without replacement, than it has."""
     wanted = np.broadcast_to(lengths, len(corpus))
-    is_short = np.asarray(corpus.counts.sum(axis=1)).ravel() < wanted
+    is_short = row_sums(corpus.counts) < wanted
     if is_short.any():
         short = [corpus.ids[row] for row in np.flatnonzero(is_short)]
         raise ValueError(

@@ -21,6 +21,7 @@ from textdiss.io.sources import Texts
 from textdiss.text import counting, embeddings, passages
 from textdiss.text.batches import Batch, count_batch, in_batches
 from textdiss.text.characters import Characters
+from textdiss.text.columns import row_sums
 from textdiss.text.elastigrams import Elastigrams
 from textdiss.text.embeddings import Embed, Embedder, as_embedder
 from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
@@ -211,7 +212,7 @@ class _Tally:
 
     def _note_batch(self, first_row: int, ids: list[str], batch: Batch) -> Batch:
         """Note the texts of a batch, and return it less those that are empty."""
-        lengths = np.asarray(batch.counts.sum(axis=1)).ravel()
+        lengths = row_sums(batch.counts)
         rows = first_row + np.arange(len(lengths))
         has_words = lengths > 0
         self.empty += [ids[row] for row in rows[~has_words]]
