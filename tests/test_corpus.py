@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import textdiss as td
-from textdiss.io import storage
+from textdiss import storage
 
 
 @pytest.mark.parametrize("features", ["words", td.Elastigrams(2, 3, ordered=False)])

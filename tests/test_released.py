@@ -6,7 +6,6 @@ import subprocess
 import sys
 from importlib import import_module
 
-import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
@@ -17,12 +16,8 @@ RELEASED = {
         LengthWarning PairTest Profile Rarefied across_languages alpha_sweep auc datasets distance
         evaluate explain fit krippendorff_alpha limits nearest pair_test paired pairwise plots
         rating_distances read_corpus sammon sum_ratings theory""",
-    "textdiss.plots": """alpha_curve dendrogram distributions heatmap roc text_map word_shift
-        COLOURS scatter_groups""",
+    "textdiss.plots": "alpha_curve dendrogram distributions heatmap roc text_map word_shift",
     "textdiss.datasets": "gutenberg ntrex pentaglossal pentaglossal_distances spgc",
-    "textdiss.figures": """BLUE RED GREEN PINK ORANGE SKY BLACK GREY STYLES Equation curve intervals
-        legend panels ranking use_style""",
-    "textdiss.display": "Link Table corpus_html save_table write_csv",
     "textdiss.measures.base": "DenseMeasure Measure",
     "textdiss.measures.names": "MEASURES",
     "textdiss.cli": "main",
@@ -33,16 +28,6 @@ RELEASED = {
 def test_a_released_name_is_still_there(module):
     found = import_module(module)
     assert [name for name in RELEASED[module].split() if not hasattr(found, name)] == []
-
-
-def test_the_released_figure_helpers_still_draw():
-    from textdiss import figures
-
-    axes = figures.panels(["one"], "x", "y")
-    figures.curve(axes["one"], pd.DataFrame({"N": [1, 2], "auc": 0.6, "se": 0.1}), "N", "jaccard")
-    figures.legend(axes, published=True)
-    assert [text.get_text() for text in plt.gcf().legends[0].texts] == ["Jaccard", "published"]
-    plt.close()
 
 
 def test_importing_loads_neither_the_replication_nor_the_heavy_libraries():

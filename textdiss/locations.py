@@ -1,6 +1,7 @@
-"""Where the package and the shipped measurements are, and what its source was."""
+"""Where the package, its data and its cache are, and what its source was."""
 
 import hashlib
+import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -16,3 +17,16 @@ def source_digest() -> str:
 
 # If the source is edited while Python runs, the code in memory is no longer the code on disk.
 SOURCE_AS_IMPORTED = source_digest()
+
+
+def cache_folder() -> Path:
+    """Return where downloads and unfinished work are kept: ``TEXTDISS_CACHE``, if set."""
+    import pooch
+
+    return Path(os.environ.get("TEXTDISS_CACHE") or pooch.os_cache("textdiss")).expanduser()
+
+
+def build_folder() -> Path | None:
+    """Return ``TEXTDISS_RESULTS``, the folder that ``make book`` empties and then fills."""
+    name = os.environ.get("TEXTDISS_RESULTS")
+    return Path(name) if name else None

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import textdiss as td
-from textdiss.analysis.authorship.cohort import Cohort
-from textdiss.analysis.authorship.pieces import cut, round_lengths
-from textdiss.analysis.authorship.scorers import MeasureScorer, WhitenedScorer
-from textdiss.analysis.authorship.space import Space
-from textdiss.analysis.authorship.works import as_works
+from textdiss.studies.authorship.pieces import cut, round_lengths
+from textdiss.studies.authorship.scorers import MeasureScorer, WhitenedScorer
+from textdiss.studies.authorship.verification import Cohort
+from textdiss.studies.authorship.whitening import Space
+from textdiss.studies.authorship.works import as_works
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 import textdiss as td
-from textdiss.analysis.compare import _smallest
+from textdiss.scoring.compare import _smallest
 
 pytestmark = pytest.mark.filterwarnings("ignore::textdiss.LengthWarning")
 

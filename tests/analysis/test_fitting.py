@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import textdiss as td
-from textdiss.analysis.held_out import unit_folds
-from textdiss.analysis.labels import units_of
 from textdiss.io.documents import RawText
+from textdiss.scoring.cross_validation import unit_folds
+from textdiss.stats.design import units_of
 
 
 @pytest.fixture(scope="module")

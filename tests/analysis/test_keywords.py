@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse, stats
 
 import textdiss as td
-from textdiss.analysis.saddlepoint import permutation_tails
+from textdiss.stats.saddlepoint import permutation_tails
 
 
 def exact_tail(values, is_picked, gaps):

@@ -9,7 +9,7 @@ import pytest
 from scipy.spatial.distance import squareform
 
 import textdiss as td
-from textdiss.analysis.arrange import average_linkage, classical_scaling
+from textdiss.stats.geometry import average_linkage, classical_scaling
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import textdiss as td
-from textdiss.analysis.agreement import correlation
+from textdiss.scoring.ratings import correlation
 
 
 def test_alpha_matches_krippendorffs_worked_example():

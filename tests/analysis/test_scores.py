@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textdiss as td
-from textdiss.analysis.auc import Bootstrap
-from textdiss.analysis.estimate import resampled_counts
+from textdiss.stats.auc import Bootstrap
+from textdiss.stats.estimate import resampled_counts
 
 values = st.lists(st.integers(0, 5), min_size=1, max_size=12)
 

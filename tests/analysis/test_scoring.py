@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import textdiss as td
-from textdiss.analysis.pairs import draw_rows
+from textdiss.stats.pair_sampling import draw_rows
 
 
 @pytest.fixture(scope="module")

@@ -11,12 +11,10 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 import textdiss as td
-from textdiss.analysis.arrange import LINKAGES
-from textdiss.analysis.consensus import groups_of, majority_tree
-from textdiss.analysis.word_draws import Resampler
 from textdiss.measures import engine
-from textdiss.measures.halved import Halved
-from textdiss.measures.names import MEASURES
+from textdiss.measures.names import MEASURES, Halved
+from textdiss.stats.geometry import LINKAGES
+from textdiss.studies.trees import Resampler, groups_of, majority_tree
 
 PRESIDENTS = ["Thomas Jefferson", "Theodore Roosevelt", "Barack Obama"]
 AWKWARD = [

@@ -9,7 +9,7 @@ from scipy import sparse
 from versions import both_versions
 
 import textdiss as td
-from textdiss.corpus import from_matrix
+from textdiss.corpus.corpus import from_matrix
 
 
 def make(folder):

@@ -4,8 +4,8 @@ import numpy as np
 from timing import seconds, speeches
 
 import textdiss as td
-from textdiss.analysis.agreement import correlation
 from textdiss.measures.profiles import DISTANCES, TRANSFORMS
+from textdiss.scoring.ratings import correlation
 
 CORPORA = list(product(["en", "ru", "zh"], ["1/1", "2/3", "3/5"]))
 

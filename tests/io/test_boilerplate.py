@@ -1,6 +1,6 @@
 import pytest
 
-from textdiss.io.boilerplate import strip_boilerplate
+from textdiss.io.documents.boilerplate import strip_boilerplate
 
 BOOK = "Chapter one.\n\nIt was produced by nobody, and ended well."
 START, END = (

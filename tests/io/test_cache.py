@@ -10,8 +10,7 @@ from dataclasses import replace
 import pytest
 
 import textdiss as td
-from textdiss import locations
-from textdiss.io import cache
+from textdiss import cache, locations
 
 
 @pytest.fixture

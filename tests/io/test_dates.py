@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from textdiss.io.dates import read_times
+from textdiss.corpus.dates import read_times
 
 THIRD_OF_APRIL = 1850 + 92 / 365
 SPELLINGS = {

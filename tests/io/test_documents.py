@@ -4,7 +4,7 @@ import pytest
 from document_writers import WRITERS, as_docx, as_epub, as_pdf, tei
 
 import textdiss as td
-from textdiss.io.hyphens import join_broken_words
+from textdiss.text.hyphens import join_broken_words
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'

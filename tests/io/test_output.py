@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import textdiss as td
-from textdiss.display import save_table
-from textdiss.io.output import atomic
+from textdiss.io.export import save_table
+from textdiss.storage import atomic
 
 TABLE = pd.DataFrame({"a": [0.5]}, ["b"])
 

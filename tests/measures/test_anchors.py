@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textdiss as td
-from textdiss.measures.anchor_profiles import leave_four_out
+from textdiss.measures.anchors import leave_four_out
 
 
 @given(st.integers(5, 12), st.integers(0, 10**6))

@@ -10,9 +10,8 @@ from scipy.stats import spearmanr, zscore
 import textdiss as td
 from textdiss.measures import engine
 from textdiss.measures.delta import commonest
-from textdiss.measures.halved import Halved
-from textdiss.measures.halving import Halver
-from textdiss.measures.names import resolve
+from textdiss.measures.halves import Halver
+from textdiss.measures.names import Halved, resolve
 
 SEED = 3
 

@@ -6,7 +6,7 @@ from scipy import sparse, stats
 from scipy.spatial import distance
 
 import textdiss as td
-from textdiss.corpus import from_matrix
+from textdiss.corpus.corpus import from_matrix
 from textdiss.measures.profiles import DISTANCES, TRANSFORMS
 
 

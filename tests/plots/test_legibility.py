@@ -9,8 +9,8 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import textdiss as td
-from textdiss.analysis.consensus import Node
-from textdiss.plots.marks import numbers_of
+from textdiss.plots.colours import numbers_of
+from textdiss.studies.trees import Node
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ from matplotlib import font_manager
 from scipy.cluster import hierarchy
 
 import textdiss as td
-from textdiss.analysis.arrange import average_linkage
-from textdiss.display import Table
+from textdiss.replication.book import Table
+from textdiss.stats.geometry import average_linkage
 
 IDS = ["$\\broken{$", "<b>", "=SUM(A1)", "_d"]
 

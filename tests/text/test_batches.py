@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textdiss as td
-from textdiss.text import batches, measuring
-from textdiss.text.batches import count_batch, in_batches
+from textdiss.corpus import building
+from textdiss.text import counting
+from textdiss.text.counting import count_batch, in_batches
 from textdiss.text.tokens import unicode_tokens
 
 AWKWARD = [
@@ -57,8 +58,8 @@ def test_a_batch_has_the_counts_of_each_texts_tokens(texts):
 
 
 def test_only_short_strings_are_gathered_and_all_keep_their_turn(monkeypatch):
-    monkeypatch.setattr(batches, "_LONG_TEXT", 4)
-    monkeypatch.setattr(batches, "_BATCH_SIZE", 5)
+    monkeypatch.setattr(counting, "_LONG_TEXT", 4)
+    monkeypatch.setattr(counting, "_BATCH_SIZE", 5)
     items = [None, "one", "", "two", "six", "three", "seven", "ten"]
     assert list(in_batches(items)) == [None, ["one", "", "two"], ["six"], "three", "seven", ["ten"]]
 
@@ -69,15 +70,15 @@ def test_batches_give_the_same_corpus_warnings_and_errors(texts, empty, dehyphen
     metadata = pd.DataFrame({"number": range(len(named))}, list(named))
     options = {"metadata": metadata, "empty": empty, "dehyphenate": dehyphenate}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batches, "_LONG_TEXT", 10)
-        patch.setattr(batches, "_BATCH_SIZE", 8)
+        patch.setattr(counting, "_LONG_TEXT", 10)
+        patch.setattr(counting, "_BATCH_SIZE", 8)
         assert outcome(named, **options) == outcome(named, tokenizer=one_at_a_time, **options)
 
 
 @pytest.mark.parametrize("parallel_size", [10**9, 0])
 def test_rows_follow_files_in_any_number_of_processes(tmp_path, monkeypatch, parallel_size):
-    monkeypatch.setattr(measuring, "_PARALLEL_SIZE", parallel_size)
-    monkeypatch.setattr(batches, "_BATCH_SIZE", 8)
+    monkeypatch.setattr(building, "_PARALLEL_SIZE", parallel_size)
+    monkeypatch.setattr(counting, "_BATCH_SIZE", 8)
     (tmp_path / "book.txt").write_text("The book.", "utf-8")
     rows = "id,text,by\na,The café,Ann\nb,,Bo\nc,你好 the 😀,Cy\nd,1999,Di\n"
     (tmp_path / "posts.csv").write_text(rows, "utf-8")

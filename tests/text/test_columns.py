@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from textdiss.text.columns import columns_for, dense_columns_for, row_sums
+from textdiss.text.matrices import columns_for, dense_columns_for, row_sums
 
 WORDS = tuple("abcdefgh")
 

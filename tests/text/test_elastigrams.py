@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textdiss as td
-from textdiss.text.elastigrams import shortlist
+from textdiss.text.features import shortlist
 
 tokens = st.lists(st.sampled_from("abcde"), min_size=5, max_size=25)
 sizes = st.sampled_from([(1, 1), (1, 3), (2, 2), (2, 3), (3, 5)])

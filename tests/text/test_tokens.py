@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from nltk.tokenize import PunktSentenceTokenizer, TreebankWordTokenizer
 
 from textdiss.io.documents import RawText
-from textdiss.text.spelling import normalised
 from textdiss.text.tokens import (
     _WORD,
     TOKENIZERS,
     count_unicode_tokens,
+    normalised,
     paper_tokens,
     punctuated_tokens,
     split_chunk,

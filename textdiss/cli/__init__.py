@@ -13,10 +13,10 @@ from textdiss import __version__
 
 # Each command's summary, and the module whose `describe_<command>` adds its options.
 _COMMANDS = {
-    "compare": ("Write the dissimilarity of every pair of texts, as CSV.", "own_texts"),
+    "compare": ("Write the dissimilarity of every pair of texts, as CSV.", "compare"),
     "evaluate": (
         "Score how well each measure separates the groups of a metadata column.",
-        "own_texts",
+        "compare",
     ),
     "tree": ("Write the tree of the texts, with the support of each group, as Newick.", "trees"),
     "attribute": ("Say which candidate wrote each text, and how sure that is.", "authorship"),
@@ -24,9 +24,9 @@ _COMMANDS = {
     "keywords": ("List the words that mark a group, with their q-values.", "groups"),
     "replicate": (
         "Recompute the results of Shade & Altmann (2023), beside the published ones.",
-        "study",
+        "papers",
     ),
-    "prepare": ("Measure a source corpus. A run that was stopped resumes.", "study"),
+    "prepare": ("Measure a source corpus. A run that was stopped resumes.", "papers"),
 }
 
 

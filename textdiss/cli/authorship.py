@@ -6,12 +6,12 @@ from argparse import ArgumentParser, Namespace
 import pandas as pd
 
 import textdiss as td
-from textdiss.cli import corpus_options
+from textdiss.cli import options
 from textdiss.cli.outputs import check_outputs, may_print, save_plot
-from textdiss.io.cells import optional_column
+from textdiss.corpus.labels import optional_column
 from textdiss.io.export import save_table
-from textdiss.io.messages import listing, warn
 from textdiss.measures.names import resolve
+from textdiss.messages import listing, warn
 
 _KNOWN_WINDOW = 250
 _WORD_COLUMNS = ["words_used", "words_avoided"]
@@ -20,7 +20,7 @@ _PRINTED = ["best", "probability", "runner_up", "far", "accuracy", "tested_lengt
 
 def describe_attribute(command: ArgumentParser) -> None:
     """Add the options of ``textdiss attribute``."""
-    add, path = command.add_argument, corpus_options.user_path
+    add, path = command.add_argument, options.user_path
     add(
         "known",
         type=path,
@@ -45,10 +45,8 @@ def describe_attribute(command: ArgumentParser) -> None:
     add("--seed", type=int, default=0, help="default: 0")
     add("--out", metavar="FILE", help="write every column to a .csv, .tsv or .xlsx file")
     add("--plot", metavar="FILE", help="draw the verdicts, as .png, .svg or .pdf")
-    corpus_options.add_reading_options(
-        command, tokenizer="punctuated, or unicode for a table of counts"
-    )
-    corpus_options.add_word_options(command.add_argument_group("choosing words, in this order"))
+    options.add_reading_options(command, tokenizer="punctuated, or unicode for a table of counts")
+    options.add_word_options(command.add_argument_group("choosing words, in this order"))
     command.set_defaults(run=_attribute)
     command.epilog = (
         "--metadata and --name-pattern describe the known texts. "
@@ -62,14 +60,14 @@ def _changed(args: Namespace, **values: object) -> Namespace:
 
 def _read(args: Namespace, needs_vectors: bool) -> tuple[td.Corpus, td.Corpus]:
     """Read both corpora alike, and lose no token. Words are chosen on the whole known texts."""
-    choices = corpus_options.word_choices(args)
-    is_table = corpus_options.holds_counts(_changed(args, path=[args.known]))
+    choices = options.word_choices(args)
+    is_table = options.holds_counts(_changed(args, path=[args.known]))
     args = _changed(args, tokenizer=args.tokenizer or ("unicode" if is_table else "punctuated"))
     window = None if is_table else args.known_window or None
     of_known = _changed(args, path=[args.known], window=window, step=None)
     of_questioned = _changed(args, path=args.questioned, metadata=None, name_pattern=None)
     known, questioned = (
-        corpus_options.count(own, needs_vectors, "keep") for own in (of_known, of_questioned)
+        options.count(own, needs_vectors, "keep") for own in (of_known, of_questioned)
     )
     if not (known.selection or any(choice is not None for choice in choices.values())):
         return known, questioned

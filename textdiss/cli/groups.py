@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 import textdiss as td
-from textdiss.analysis.grouping import LEVEL, check_draws
-from textdiss.cli import corpus_options, measure_options
+from textdiss.cli import options
 from textdiss.cli.outputs import check_outputs, may_print, save_plot
 from textdiss.io.export import save_table
+from textdiss.stats.permutation import LEVEL, check_draws
 
 _OF_THE_TEST = [
     "effect", "chance_effect", "pseudo_f", "p_value", "least_p_value", "spread_p_value",
@@ -28,11 +28,11 @@ def _add_columns(command: ArgumentParser) -> None:
 def describe_groups(command: ArgumentParser) -> None:
     """Add the options of ``textdiss groups``."""
     _add_columns(command)
-    measure_options.add_one_measure(command, default="cosine_delta")
+    options.add_one_measure(command, default="cosine_delta")
     add = command.add_argument
     add("--draws", type=int, default=999, metavar="N", help="random deals; default: %(default)s")
     add("--seed", type=int, default=0, help="default: 0")
-    measure_options.add_shared_options(command)
+    options.add_shared_options(command)
     command.set_defaults(run=_groups)
 
 
@@ -45,15 +45,15 @@ def describe_keywords(command: ArgumentParser) -> None:
     add("--top", type=int, default=24, metavar="N", help="print and draw N words; default: 24")
     add("--out", metavar="FILE", help="write every word and column to a .csv, .tsv or .xlsx file")
     add("--plot", metavar="FILE", help="draw the words, as .png, .svg or .pdf")
-    corpus_options.add_options(command)
+    options.add_options(command)
     command.set_defaults(run=_keywords)
 
 
 def _groups(args: Namespace) -> None:
-    measure = measure_options.one_measure(args)
+    measure = options.one_measure(args)
     check_draws(args.draws)
     check_outputs(args)
-    corpus = measure_options.read(args, [measure])
+    corpus = options.read_for(args, [measure])
     result = td.compare_groups(
         corpus, args.by, args.unit, measure, draws=args.draws, seed=args.seed
     )
@@ -68,7 +68,7 @@ def _keywords(args: Namespace) -> None:
     if args.top < 1:
         raise ValueError(f"--top must be at least 1, not {args.top}.")
     check_outputs(args)
-    corpus = corpus_options.read(args, needs_vectors=False)
+    corpus = options.read(args, needs_vectors=False)
     table = td.keywords(corpus, args.by, args.unit, group=args.group, min_units=args.min_units)
     if args.out:
         save_table(table, args.out)

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from textdiss.cli import corpus_options
+from textdiss.cli import options
 from textdiss.io.export import check_table_path
-from textdiss.io.output import atomic, check_output, is_stream
-from textdiss.io.own_plots import PDF_METADATA
+from textdiss.io.finding import PDF_METADATA
+from textdiss.storage import atomic, check_output, is_stream
 
 
 def check_outputs(args: Namespace, table: str = "out") -> None:
@@ -23,7 +23,7 @@ def check_outputs(args: Namespace, table: str = "out") -> None:
 def check_not_an_input(args: Namespace, option: str) -> None:
     """Refuse the path of an option, if one was given, where writing would destroy an input."""
     path = getattr(args, option, None)
-    if path is not None and corpus_options.is_input(check_output(path), args):
+    if path is not None and options.is_input(check_output(path), args):
         raise ValueError(f"--{option} {path} would overwrite an input. Choose another name.")
 
 

@@ -5,21 +5,21 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import textdiss as td
-from textdiss.analysis.arrange import LINKAGES
-from textdiss.analysis.trees import check_settings
-from textdiss.cli import corpus_options, measure_options
+from textdiss.cli import options
 from textdiss.cli.outputs import check_not_an_input, check_outputs, may_print, save_plot
-from textdiss.io.cells import find_column
+from textdiss.corpus.labels import find_column
 from textdiss.io.export import save_table
-from textdiss.io.output import atomic, check_output
 from textdiss.measures.engine import check_matrix_size
+from textdiss.stats.geometry import LINKAGES
+from textdiss.storage import atomic, check_output
+from textdiss.studies.trees import check_settings
 
 _NOT_NEWICK = (".csv", ".tsv", ".xlsx", ".png", ".svg", ".pdf")
 
 
 def describe_tree(command: ArgumentParser) -> None:
     """Add the options of ``textdiss tree``."""
-    measure_options.add_one_measure(command, default="cosine_delta")
+    options.add_one_measure(command, default="cosine_delta")
     add = command.add_argument
     add("--linkage", choices=LINKAGES, default="average", help="default: %(default)s")
     add("--draws", type=int, default=100, metavar="N", help="of half the words; default: 100")
@@ -27,7 +27,7 @@ def describe_tree(command: ArgumentParser) -> None:
     add("--edges", metavar="FILE", help="write the network for Gephi, as .csv, .tsv or .xlsx")
     add("--plot", metavar="FILE", help="draw the tree, as .png, .svg or .pdf")
     add("--by", metavar="COLUMN", help="colour the plot by this metadata column")
-    measure_options.add_shared_options(command, out="write the tree to a file, such as tree.nwk")
+    options.add_shared_options(command, out="write the tree to a file, such as tree.nwk")
     command.set_defaults(run=_tree)
 
 
@@ -45,12 +45,12 @@ def _check_outputs(args: Namespace) -> None:
 
 
 def _tree(args: Namespace) -> None:
-    measure = measure_options.one_measure(args)
+    measure = options.one_measure(args)
     check_settings(args.linkage, args.draws, args.seed)
     _check_outputs(args)
-    texts = corpus_options.least_texts(args)
+    texts = options.least_texts(args)
     check_matrix_size(texts, texts)  # reading can take minutes
-    corpus = measure_options.read(args, [measure])
+    corpus = options.read_for(args, [measure])
     if args.by:
         find_column(corpus.metadata.columns, args.by)
     tree = td.tree(corpus, measure, linkage=args.linkage, draws=args.draws, seed=args.seed)

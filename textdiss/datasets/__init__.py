@@ -1,9 +1,9 @@
 """Load the shipped measurements, or those that ``textdiss prepare`` has made."""
 
-from textdiss.datasets.essays import federalist
 from textdiss.datasets.running_text import excerpts, openings
 from textdiss.datasets.shipped import (
     brown_and_lob,
+    federalist,
     gutenberg,
     ntrex,
     pentaglossal,

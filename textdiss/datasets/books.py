@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from textdiss.corpus import Corpus
-from textdiss.io import storage
+from textdiss import storage
+from textdiss.corpus.corpus import Corpus
 from textdiss.text.embeddings import stored_embedder
 
 COUNTED_LENGTHS = (100, 300, 1000, 2500, 10_000)  # the passages that have counts as well as vectors

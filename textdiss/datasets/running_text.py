@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
 from textdiss.datasets.books import Books
 from textdiss.datasets.shipped import gutenberg
 from textdiss.locations import DATA

@@ -1,1 +1,1 @@
-"""Files, documents and tables in, Parquet and spreadsheets out, and the cache of slow results."""
+"""Files, tables and documents to strings and metadata, and results to spreadsheets."""

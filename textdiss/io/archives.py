@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from textdiss.io import sizes
+from textdiss import limits
 from textdiss.io.files import File, printable
-from textdiss.io.messages import Unreadable, listing, warn
+from textdiss.messages import Unreadable, listing, warn
 
 _TAR_ENDINGS = (".tar", ".tgz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _UTF8_FLAG = 0x800
@@ -42,8 +42,8 @@ def _in_zip(path: Path, stack: ExitStack) -> tuple[list[File], list[str]]:
     except zipfile.BadZipFile as error:
         raise ValueError(f"{where} is damaged or is not a zip file.") from error
     total = sum(member.file_size for member in archive.infolist())
-    sizes.check_archive_size(where, total)
-    sizes.check_expansion(where, path.stat().st_size, total)
+    limits.check_archive_size(where, total)
+    limits.check_expansion(where, path.stat().st_size, total)
     files, links = [], []
     for member in archive.infolist():
         name = _zip_name(member)
@@ -84,8 +84,8 @@ def _in_tar(path: Path, stack: ExitStack) -> tuple[list[File], list[str]]:
         with tarfile.open(path) as archive:
             for member in archive:
                 start, name = scratch.tell(), f"{printable(member.name)} in {where}"
-                sizes.check_archive_size(where, start + member.size)
-                sizes.check_expansion(where, packed_size, start + member.size)
+                limits.check_archive_size(where, start + member.size)
+                limits.check_expansion(where, packed_size, start + member.size)
                 if member.isfile() and (stream := archive.extractfile(member)):
                     shutil.copyfileobj(stream, scratch)
                     read = partial(_read_part, scratch, start, member.size)
@@ -110,6 +110,6 @@ def open_package(data: bytes, name: str, kind: str) -> zipfile.ZipFile:
         raise Unreadable(f"{name} is damaged, is locked, or is not {kind}.") from error
     package.filename = name
     total = sum(member.file_size for member in package.infolist())
-    sizes.check_file_size(name, total)
-    sizes.check_expansion(name, len(data), total)
+    limits.check_file_size(name, total)
+    limits.check_expansion(name, len(data), total)
     return package

@@ -1,12 +1,11 @@
 """Bytes to text."""
 
 import re
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import chardet
 
-from textdiss.io.messages import Unreadable, listing, warn
+from textdiss.messages import Unreadable
 
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")  # chardet's names for text with a byte-order mark
 # Each rare code page that is a candidate wins some short texts from the common ones.
@@ -64,16 +63,3 @@ def _plain_line_ends(text: str) -> str:
     if "\r\r" in text:  # CR CR LF, left by converting a file twice, is one line end
         text = re.sub(r"\r+\n?", lambda ends: "\n" if ends[0][-1] == "\n" else ends[0], text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def warn_of_guesses(code_pages: Mapping[str, str]) -> None:
-    """Say, in one warning, which code page was taken for which files."""
-    files: dict[str, list[str]] = {}
-    for name, code_page in code_pages.items():
-        files.setdefault(code_page, []).append(name)
-    if files:
-        taken = "; ".join(f"{code_page} for {listing(names)}" for code_page, names in files.items())
-        warn(
-            f"Not in Unicode, so the encoding was guessed: {taken}. If that is wrong, or to "
-            "confirm it, pass encoding= (--encoding)."
-        )

@@ -9,7 +9,7 @@ from typing import TextIO
 import numpy as np
 import pandas as pd
 
-from textdiss.io.output import PathLike, atomic, check_output, is_stream
+from textdiss.storage import PathLike, atomic, check_output, is_stream
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", "")
 _MOST_EXCEL_COLUMNS = 16_384

@@ -12,11 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from textdiss import limits
-from textdiss.io import sizes
-from textdiss.io.messages import Unreadable
+from textdiss.messages import Unreadable
 
-TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
-DOCUMENT_SUFFIXES = {".xml", ".tei", ".html", ".htm", ".xhtml", ".docx", ".epub", ".pdf"}
 RECORD_SUFFIXES = {".json", ".jsonl", ".ndjson", ".parquet"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", *RECORD_SUFFIXES}
 _DECOMPRESSORS: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -57,17 +54,17 @@ class File:
 
     def read(self) -> bytes:
         """Return its bytes, decompressed, if they are within the limits."""
-        sizes.check_file_size(self.name, self.size)
+        limits.check_file_size(self.name, self.size)
         if not self.is_compressed:
             return self.stored()
-        most = int(min(limits.MAX_FILE_BYTES, sizes.most_unpacked(self.size), sys.maxsize - 1))
+        most = int(min(limits.MAX_FILE_BYTES, limits.most_unpacked(self.size), sys.maxsize - 1))
         try:
             with _DECOMPRESSORS[self.path.suffix.lower()](io.BytesIO(self.stored())) as stream:
                 data = stream.read(most + 1)
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise Unreadable(f"{self.name} is damaged: {error}") from error
-        sizes.check_file_size(self.name, len(data))
-        sizes.check_expansion(self.name, self.size, len(data))
+        limits.check_file_size(self.name, len(data))
+        limits.check_expansion(self.name, self.size, len(data))
         return data
 
 

@@ -9,23 +9,20 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
-from textdiss.io import archives, sizes
-from textdiss.io.files import (
-    DOCUMENT_SUFFIXES,
-    TABLE_SUFFIXES,
-    TEXT_SUFFIXES,
-    File,
-    on_disk,
-    printable,
-)
+from textdiss import limits
+from textdiss.corpus.metadata import DOCUMENT_SUFFIXES, TEXT_SUFFIXES
+from textdiss.io import archives
+from textdiss.io.files import TABLE_SUFFIXES, File, on_disk, printable
 from textdiss.io.frequencies import has_stylo_name
-from textdiss.io.messages import listing, warn
-from textdiss.io.output import PathLike
-from textdiss.io.own_plots import is_own_plot
+from textdiss.messages import listing, warn
+from textdiss.storage import PathLike
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r", "_success"}
 _ABOUT_THE_FOLDER = {"readme", "license", "licence", "copying"}
 _WILDCARD = re.compile(r"[*?\[]")
+PDF_METADATA = {"Creator": "textdiss plot"}
+_MARK = f"/Creator ({PDF_METADATA['Creator']})".encode()
+_TAIL_BYTES = 2**20  # Matplotlib writes a PDF's metadata near its end
 
 
 @dataclass
@@ -56,7 +53,7 @@ def find(source: PathLike | Sequence[PathLike], skip: Path | None = None) -> Ite
         if not (found.texts or found.tables):
             raise ValueError("The list of files is empty.")
         for file in found.texts + found.tables:
-            sizes.check_file_size(file.name, file.size)
+            limits.check_file_size(file.name, file.size)
         yield found
 
 
@@ -214,3 +211,12 @@ def by_id(files: Sequence[File]) -> dict[str, File]:
     if misspelt:
         warn(f"A file name is not UTF-8, so its id spells out the odd bytes: {listing(misspelt)}.")
     return found
+
+
+def is_own_plot(path: Path) -> bool:
+    """Whether a file is a PDF that has our mark."""
+    if path.suffix.lower() != ".pdf":
+        return False
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - _TAIL_BYTES, 0))
+        return _MARK in file.read()

@@ -1,17 +1,30 @@
 """Files of word frequencies: a row for each text or, as stylo writes them, for each word."""
 
 import re
+from pathlib import Path
 from statistics import median_low
 
 import numpy as np
 import pandas as pd
 
-from textdiss.io import delimited
-from textdiss.io.cells import ID_COLUMNS, fold
-from textdiss.io.delimited import Grid, Row
-from textdiss.io.files import RECORD_SUFFIXES, File
-from textdiss.io.records import read_records
-from textdiss.io.sheets import extent, read_text, read_workbook
+from textdiss.corpus.count_tables import (
+    WORD_HEADINGS,
+    CountTable,
+    from_frame,
+)
+from textdiss.corpus.labels import ID_COLUMNS, fold
+from textdiss.io import tables
+from textdiss.io.files import RECORD_SUFFIXES, File, on_disk
+from textdiss.io.tables import (
+    Grid,
+    Row,
+    extent,
+    read_records,
+    read_sheets,
+    read_text,
+    read_workbook,
+    table_under,
+)
 
 _STYLO_NAMES = ("table_with_frequencies", "freq_table_primary_set", "freq_table_secondary_set")
 # R writes a line of quoted names, and then lines of a quoted word and its numbers.
@@ -22,7 +35,8 @@ _PERHAPS_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _JUDGED_ROWS = 20
 _NAME_HEADINGS = (*ID_COLUMNS, "text", "doc", "document")
-WORD_HEADINGS = ("word", "words", "term", "token", "feature")  # over a table of words by texts
+# Ratings are small, so a comma is a decimal point.
+_RATING = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
 
 
 def has_stylo_name(file: File) -> bool:
@@ -108,9 +122,9 @@ def _table_rows(file: File, encoding: str | None) -> Grid:
         rows = sheets[0].rows
     else:
         text = read_text(file, encoding)
-        separator = max(",;\t| ", key=lambda s: _numbers_in(delimited.split(text, s, _JUDGED_ROWS)))
+        separator = max(",;\t| ", key=lambda s: _numbers_in(tables.split(text, s, _JUDGED_ROWS)))
         escape = "\\" if file.suffix == ".txt" else None  # R writes a quote as \"
-        rows = delimited.split(text, separator, escapechar=escape)
+        rows = tables.split(text, separator, escapechar=escape)
     rows = [row for row in rows if any(cell.strip() for cell in row)]
     width = median_low(map(extent, rows)) if rows else 0
     # A title is narrower than the header, and R's header is one cell narrower than its rows.
@@ -129,3 +143,40 @@ def _numbers_in(rows: Grid) -> tuple[bool, int]:
         for row, own in zip(rows, numbers, strict=True)
     )
     return has_header and any(numbers), sum(numbers)
+
+
+def read_numbers(path: Path) -> pd.DataFrame:
+    """Read a table of numbers whose first column names the rows. A blank cell is NaN."""
+
+    def is_number(cell: str) -> bool:
+        return bool(_RATING.fullmatch(cell))
+
+    def numbers_in(rows: Grid) -> int:
+        return sum(sum(map(is_number, row[1:])) for row in rows)
+
+    sheets = read_sheets(on_disk(path.expanduser()), None, numbers_in)
+    sheet = max(sheets, key=lambda sheet: numbers_in(sheet.rows))
+    first = next((k for k, row in enumerate(sheet.rows) if numbers_in([row])), 0)
+    above = [k for k in range(first) if any(sheet.rows[k])]
+    if not above:
+        raise ValueError(f"{path} needs a header row, then a name and some numbers in each row.")
+    table = table_under(sheet, above[-1])
+    table = table.set_index(table.columns[0]).fillna("")
+    for (row, column), cell in table.stack().items():
+        if cell and not is_number(cell):
+            raise ValueError(f"{path} has {cell!r} for {row!r} under {column!r}: not a number.")
+    return table.map(lambda cell: float(cell.replace(",", ".") or "nan"))
+
+
+def read_counts(path: Path, relative: bool | int, encoding: str | None = None) -> CountTable:
+    """Read a file of counts or, if ``relative``, of frequencies."""
+    file = on_disk(path)
+    is_stylo = is_stylo_table(file)
+    frame = read_frequencies(file, encoding, whole=not (relative or is_stylo))
+    try:
+        if is_stylo:  # words in rows, as percentages, unless it was told to keep the counts
+            is_whole = bool((frame % 1 == 0).all(axis=None)) and frame.sum().max() != 100
+            return from_frame(frame.rename_axis("word"), False if is_whole else 100)
+        return from_frame(frame, relative)
+    except ValueError as error:
+        raise ValueError(f"In {file.name}: {error}") from error

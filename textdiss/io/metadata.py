@@ -1,134 +1,32 @@
-"""Join a table of metadata to the texts that it names."""
+"""Metadata from a sheet, or from file names by a pattern such as ``{author}_{title}``."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from string import Formatter
 
 import pandas as pd
 
-from textdiss.io.cells import FILE_COLUMNS, ID_COLUMNS, fold, label_key
-from textdiss.io.delimited import Grid
-from textdiss.io.files import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, TEXT_SUFFIXES, on_disk
-from textdiss.io.messages import listing, warn
-from textdiss.io.records import read_records
-from textdiss.io.sheets import Sheet, extent, read_sheets, table_under
+from textdiss.corpus.labels import ID_COLUMNS, fold
+from textdiss.corpus.metadata import (
+    Matcher,
+    is_file_name,
+    match_metadata,
+    matcher,
+)
+from textdiss.io.files import RECORD_SUFFIXES, on_disk
+from textdiss.io.tables import Grid, Sheet, extent, read_records, read_sheets, table_under
+from textdiss.messages import listing, warn
 
-Matcher = Callable[[object], str | None]
-_FILE_ENDINGS = (*filter(None, TEXT_SUFFIXES), *DOCUMENT_SUFFIXES, ".doc", ".odt", ".rtf")
 
-
-def match_metadata(
-    source: Path | pd.DataFrame, names: Mapping[str, Sequence[str]], encoding: str | None = None
+def sheet_metadata(
+    sheet: Path | pd.DataFrame, names: Mapping[str, Sequence[str]], encoding: str | None
 ) -> pd.DataFrame:
-    """Return a row for each id in ``names``, which also lists the names of a text's file.
-
-    Rows that match no text, texts with no row and repeated rows get a warning; two different
-    rows for one text are an error.
-    """
-    match = _matcher(names)
-    where = "the metadata" if isinstance(source, pd.DataFrame) else str(source)
-    table = source if isinstance(source, pd.DataFrame) else _read(source, match, encoding)
-    has_id_index = not pd.api.types.is_integer_dtype(table.index) or bool(table.index.name)
-    table = table.reset_index(drop=isinstance(table.index, pd.RangeIndex), allow_duplicates=True)
-    keys = [table.iloc[:, k].astype(object).map(match) for k in range(table.shape[1])]
-    best = _key_column(table, keys, has_id_index, any(names.values()), where)
-
-    ids, cells = keys[best], table.iloc[:, best]
-    table = table.iloc[:, [k for k in range(len(keys)) if k != best]].set_axis(ids.tolist())
-    table = table[ids.notna().to_numpy()]
-    repeated = table.index[table.index.duplicated()].unique().tolist()
-    for text_id in repeated:
-        if len(table.loc[[text_id]].map(fold).drop_duplicates()) > 1:
-            raise ValueError(f"{where} has duplicate rows for {text_id!r} that differ. Keep one.")
-    for problem, which in (
-        ("Duplicate rows", repeated),
-        ("Rows that match no text", cells[ids.isna()].tolist()),
-        ("Texts with no row", [text_id for text_id in names if text_id not in table.index]),
-    ):
-        if which:
-            warn(f"{problem} in {where}: {listing(which, 20)}.")
-    return table[~table.index.duplicated()].reindex(list(names))
-
-
-def _matcher(names: Mapping[str, Sequence[str]]) -> Matcher:
-    """Return a function from a cell to the id that it names, if it names just one."""
-    owners: dict[str, set[str]] = {}
-    for text_id, aliases in names.items():
-        for alias in (text_id, f"{text_id}.txt", *aliases):
-            owners.setdefault(fold(alias), set()).add(text_id)
-
-    def match(cell: object) -> str | None:
-        if cell is None or str(cell) in names:
-            return None if cell is None else str(cell)
-        spellings = _spellings(label_key(cell).replace("\\", "/"))
-        ids = next(filter(None, map(owners.get, spellings)), set())
-        return next(iter(ids)) if len(ids) == 1 else None
-
-    return match
-
-
-def _spellings(name: str) -> Iterator[str]:
-    """Yield a cell as it is, without its folders, and without the ending of a converted file."""
-    yield name
-    last = name.rpartition("/")[2]
-    if not name.replace("/", "").isdigit():  # a date is no path
-        yield last
-    if _is_file_name(last):
-        yield last.rpartition(".")[0]
-
-
-def _is_file_name(cell: object) -> bool:
-    return str(cell).strip().lower().endswith(_FILE_ENDINGS)
-
-
-def _key_column(
-    table: pd.DataFrame, keys: list[pd.Series], has_id_index: bool, are_files: bool, where: str
-) -> int:
-    """Choose the column that names the texts, given the id that each cell matches.
-
-    Serial numbers match files that are called 1, 2, 3 as well as the right column does, or better.
-    So what a column is called, or holds, counts for more than how many texts it matches.
-    """
-    matched = [key.nunique() for key in keys]
-    if not any(matched):
-        raise ValueError(f"No row of {where} names one of the texts. It needs their ids.")
-    headings = [fold(heading) for heading in table.columns]
-
-    def claim(k: int) -> int:
-        """Rank a column of file names over one of ids, and that over any other."""
-        if are_files and (headings[k] in FILE_COLUMNS or all(map(_is_file_name, cells(k)))):
-            return 3
-        if headings[k] in ("id", "doc_id") or (k == 0 and has_id_index):
-            return 2
-        return int(headings[k] in ID_COLUMNS)
-
-    def cells(k: int) -> pd.Series:
-        return table.iloc[:, k][keys[k].notna()]
-
-    def disagree(a: int, b: int) -> bool:
-        return bool((keys[a].notna() & keys[b].notna() & (keys[a] != keys[b])).any())
-
-    matching = [k for k in range(len(keys)) if matched[k]]
-    fullest = max(matching, key=lambda k: (matched[k], claim(k)))
-    rivals = [
-        k
-        for k in matching
-        if disagree(k, fullest) and (claim(k) == 3 or 2 * matched[k] >= matched[fullest])
-    ]
-    best = max([fullest, *rivals], key=claim)
-    if tied := [k for k in [fullest, *rivals] if claim(k) == claim(best) and disagree(k, best)]:
-        raise ValueError(
-            f"It is ambiguous which column of {where} names the texts: {table.columns[best]!r} and "
-            f"{table.columns[tied[0]]!r} both do, and disagree. Call the right one "
-            f"{'file' if are_files else 'id'!r}, and rename the other."
-        )
-    unused = [k for k, heading in enumerate(headings) if heading in FILE_COLUMNS and not matched[k]]
-    if are_files and unused and all(str(cell).isdigit() for cell in cells(best)):
-        warn(
-            f"The column {table.columns[unused[0]]!r} of {where} names none of the files, so they "
-            f"were matched to the numbers in {table.columns[best]!r}. Check that this is right."
-        )
-    return best
+    """Return a row for each id in ``names``, from a table or its file."""
+    if isinstance(sheet, pd.DataFrame):
+        return match_metadata(sheet, names)
+    return match_metadata(_read(sheet, matcher(names), encoding), names, str(sheet))
 
 
 def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
@@ -164,7 +62,7 @@ def _header(sheet: Sheet, match: Matcher) -> int:
     first = next(r for r, c in places if c == column)
     if fold(sheet.rows[first][column]) in ID_COLUMNS:  # a text is called "name" or "id"
         first += 1
-    above = {k: row for k, row in enumerate(sheet.rows[:first]) if not any(map(_is_file_name, row))}
+    above = {k: row for k, row in enumerate(sheet.rows[:first]) if not any(map(is_file_name, row))}
     widths = {k: extent(row) for k, row in above.items()}
     named = [k for k, row in above.items() if not set(ID_COLUMNS).isdisjoint(map(fold, row))]
     rows = [k for k in named if widths[k] > 1] or [k for k in above if widths[k]]
@@ -178,12 +76,45 @@ def _header(sheet: Sheet, match: Matcher) -> int:
     return rows[0]
 
 
-def overlay(*tables: pd.DataFrame) -> pd.DataFrame:
-    """Put tables with the same rows side by side. Of two columns of one name, the first stays."""
-    parts = []
-    taken: set[str] = set()
-    for table in tables:
-        is_new = [fold(name) not in taken for name in table.columns]
-        parts.append(table.loc[:, is_new].reset_index(drop=True))
-        taken.update(map(fold, table.columns))
-    return pd.concat(parts, axis=1)
+def _compiled_pattern(pattern: str) -> tuple[re.Pattern[str], list[str]]:
+    """Return an expression for the end of a path, and the column that each of its groups fills."""
+    example = "Write it like '{author}_{title}'."
+    try:
+        parts = list(Formatter().parse(pattern))
+    except ValueError as error:
+        raise ValueError(f"name_pattern {pattern!r} has an unpaired brace. {example}") from error
+    expression, columns = "", []
+    for literal, name, form, conversion in parts:
+        expression += re.escape(literal)
+        if name is None:
+            continue
+        if form or conversion or name in columns or (expression and not literal):
+            raise ValueError(
+                f"name_pattern {pattern!r} needs plain, different names in its braces, with "
+                f"something between them. {example}"
+            )
+        expression += "([^/]+?)" if name else "[^/]+?"
+        if name:
+            columns.append(name)
+    if not columns:
+        raise ValueError(f"name_pattern {pattern!r} names no column. {example}")
+    return re.compile(rf"(?:^|/){expression}$", re.IGNORECASE), columns
+
+
+def from_names(pattern: str, names: Mapping[str, str]) -> pd.DataFrame:
+    """Return a row for each id, from its name or path in ``names``.
+
+    Each field takes as little as it can, so the last one gets any further separators.
+    """
+    expression, columns = _compiled_pattern(pattern)
+    matches = {text_id: expression.search(name) for text_id, name in names.items()}
+    misfits = [text_id for text_id, match in matches.items() if match is None]
+    if len(misfits) == len(names):
+        raise ValueError(f"No name fits name_pattern {pattern!r}. They are {listing(misfits, 5)}.")
+    if misfits:
+        warn(f"Left blank, as names that do not fit name_pattern {pattern!r}: {listing(misfits)}.")
+    rows = [
+        [cell.strip() for cell in match.groups()] if match else [None] * len(columns)
+        for match in matches.values()
+    ]
+    return pd.DataFrame(rows, columns=columns, dtype=object)

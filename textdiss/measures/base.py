@@ -8,10 +8,10 @@ import pandas as pd
 from scipy import sparse
 
 from textdiss import limits
-from textdiss.corpus import Corpus
-from textdiss.io.messages import listing
-from textdiss.measures.halving import corpus_halves
-from textdiss.text.columns import dense_columns_for
+from textdiss.corpus.corpus import Corpus
+from textdiss.measures.halves import corpus_halves
+from textdiss.messages import listing
+from textdiss.text.matrices import dense_columns_for
 
 Halves = Callable[[int], Any]  # from a seed to what `Measure.pairs` needs
 _CELLS_AT_ONCE = 2**16

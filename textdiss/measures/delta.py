@@ -10,7 +10,8 @@ import scipy
 from scipy import sparse
 
 from textdiss import limits
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.joining import check_comparable
 from textdiss.measures.base import (
     CosineMeasure,
     DenseMeasure,
@@ -20,9 +21,8 @@ from textdiss.measures.base import (
     dense,
     unit_rows,
 )
-from textdiss.measures.halving import Halver
-from textdiss.measures.stacking import check_comparable
-from textdiss.text.columns import columns_for
+from textdiss.measures.halves import Halver
+from textdiss.text.matrices import columns_for
 
 _ROUNDING = 1e-10  # a spread this small beside its mean is only the error in that mean
 

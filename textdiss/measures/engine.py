@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textdiss import limits, parallel
-from textdiss.corpus import Corpus
-from textdiss.measures.base import Measure
-from textdiss.measures.jsd import JSD, check_orders
-from textdiss.measures.stacking import (
+from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.joining import (
     check_comparable,
     check_same_features,
     check_same_vectors,
     stack,
     warn_of_dropped_words,
 )
+from textdiss.measures.base import Measure
+from textdiss.measures.jsd import JSD, check_orders
 
 _BLOCK_ROWS = 64
 _FEW_OF_THE_TEXTS = 0.25  # a larger part of a corpus is not worth copying

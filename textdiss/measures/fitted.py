@@ -9,10 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textdiss.corpus import Corpus, require_counts
-from textdiss.io import storage
-from textdiss.io.messages import listing, warn
-from textdiss.io.output import PathLike
+from textdiss import storage
+from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.locations import DATA
 from textdiss.measures.base import (
     DenseMeasure,
@@ -22,8 +20,10 @@ from textdiss.measures.base import (
     dense_counts,
     unit_rows,
 )
-from textdiss.measures.halving import Halver, only_columns
-from textdiss.text.columns import words_in_use
+from textdiss.measures.halves import Halver, only_columns
+from textdiss.messages import listing, warn
+from textdiss.storage import PathLike
+from textdiss.text.matrices import words_in_use
 from textdiss.text.tokenizer_names import same_tokenizer
 
 FLOOR = 3e-5  # added to a frequency before its logarithm: one word in 33,000

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
 from textdiss.measures.base import Measure
 
 CountFunction = Callable[[np.ndarray, np.ndarray], float]

@@ -1,22 +1,53 @@
-"""Measures built on D(m), the squared distance between two expected vocabularies at size m."""
+"""Inner products of sparse rows: by SciPy for a small job, and by compiled loops for a large."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import gamma
 from numbers import Real
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
-from textdiss.corpus import Corpus, require_counts
-from textdiss.io.messages import listing, warn
+from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures import presence
-from textdiss.measures.base import Measure, pair_counts
-from textdiss.measures.products import Products
-from textdiss.text.columns import row_sums
+from textdiss.measures.base import Measure, pair_columns, pair_counts
+from textdiss.measures.presence import chance, squared_chance
+from textdiss.measures.word_terms import is_small_block, is_small_job
+from textdiss.messages import listing, warn
+from textdiss.text.matrices import row_sums
 
 Array = np.ndarray
+_POINTS = 40
+
+
+class Products:
+    """The rows of a sparse matrix of floats, ready to be multiplied with each other."""
+
+    def __init__(self, rows: sparse.csr_matrix) -> None:
+        self.rows = rows
+
+    def of_pairs(self, i: Array, j: Array) -> Array:
+        """Multiply row ``i[k]`` with row ``j[k]``, for each k."""
+        if is_small_job(self.rows, i, j):
+            return np.asarray(self.rows[i].multiply(self.rows[j]).sum(axis=1)).ravel()
+        from textdiss.measures.kernels import products
+
+        return products.of_pairs(self.rows, i, j)
+
+    def of_block(self, i: Array, j: Array) -> Array:
+        """Multiply every row of ``i`` with every row of ``j``."""
+        if is_small_block(self.rows, i, j):
+            return (self.rows[i] @ self.rows[j].T).toarray()
+        from textdiss.measures.kernels import by_word
+
+        return by_word.products(self.rows, self._by_column, i, j)
+
+    @cached_property
+    def _by_column(self) -> sparse.csc_matrix:
+        return self.rows.tocsc()
 
 
 class _Represented(NamedTuple):
@@ -235,3 +266,85 @@ class TruncatedJSD(_SampleMeasure):
     def _divisor(self, m: float, squares: Array) -> float:
         alpha = self.alpha  # the power of m comes from integrating over s/m, from 0 to 1
         return 2 ** (alpha + 1) * gamma(2 - alpha) / alpha * m**alpha
+
+
+def _sample_sizes(corpus: Corpus, i: Array, j: Array) -> Array:
+    """Return half of each pair's shorter length, rounded down to ..., 500, 707, 1,000, 1,414, ...
+
+    With few sizes, many pairs can share the work of representing a text.
+    """
+    half = np.minimum(corpus.lengths[i], corpus.lengths[j]) / 2
+    steps = np.floor(2 * np.log2(half / 1000))
+    return np.maximum(1000 * 2 ** (steps / 2), 1).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class PairNESS(Measure):
+    """`NESS`, where m is about half the length of the pair's shorter text.
+
+    NESS rises with m, and on running text it falls with length. Here the two partly cancel, which
+    ranks pairs of mixed lengths better than one m does. But the values are not free of length.
+    """
+
+    @property
+    def name(self) -> str:
+        return "pair_ness"
+
+    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
+        return True
+
+    def represent(self, corpus: Corpus) -> Corpus:
+        require_counts(corpus, self.name)
+        return corpus
+
+    def pairs(self, data: Corpus, i: Array, j: Array) -> Array:
+        sizes, values = _sample_sizes(data, i, j), np.empty(len(i))
+        for m in np.unique(sizes).tolist():
+            at_size, measure = sizes == m, NESS(m)
+            rows, places = np.unique([i[at_size], j[at_size]], return_inverse=True)
+            represented = measure.represent(data.select(data.ids[row] for row in rows))
+            values[at_size] = measure.pairs(represented, *places.reshape(2, -1))
+        return values
+
+    def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
+        (m,) = _sample_sizes(self.represent(corpus), np.array([i]), np.array([j])).tolist()
+        return NESS(m).contributions(corpus, i, j)
+
+
+def vocabulary_curve(corpus: Corpus, a: str, b: str, m: ArrayLike | None = None) -> pd.DataFrame:
+    """Estimate D(m), the squared distance between two texts' expected vocabularies at size m.
+
+    The result has a row for each m. Its column ``distance`` estimates
+    `theory.vocabulary_distance` without bias, and ``ness`` is what `NESS` gives, or NaN where that
+    is undefined. By default, m runs from 1 to the length of the shorter text.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> corpus = td.Corpus.from_texts({"x": "a a b b", "y": "a a c c"})
+    >>> td.vocabulary_curve(corpus, "x", "y", [2])  # doctest: +NORMALIZE_WHITESPACE
+       distance    ness
+    m
+    2     0.875  0.4375
+    """
+    require_counts(corpus, "vocabulary_curve")
+    if a == b:
+        raise ValueError(f"vocabulary_curve needs two separate texts, and both are {a!r}.")
+    rows = corpus.rows([a, b])
+    lengths = corpus.lengths[rows]
+    if m is None:
+        m = np.unique(np.geomspace(1, lengths.min(), _POINTS).round().astype(int))
+    sizes = np.atleast_1d(m)
+    is_list_of_numbers = sizes.ndim == 1 and len(sizes) and sizes.dtype.kind in "iuf"
+    if not (is_list_of_numbers and (sizes >= 1).all()):
+        raise ValueError("m must be a list of sample sizes, each of at least 1 token.")
+    check_sample_size(corpus, rows, sizes.max(), f"m = {sizes.max()}")
+
+    _, x, y = pair_columns(corpus, *rows)
+    in_both = (x > 0) & (y > 0)
+    t, u = (sizes[:, None] / length for length in lengths)
+    squares = squared_chance(x[x > 0], t).sum(axis=1) + squared_chance(y[y > 0], u).sum(axis=1)
+    products = (chance(x[in_both], t) * chance(y[in_both], u)).sum(axis=1)
+    distance = squares - 2 * products
+    ness = distance / np.where(squares > 0, squares, np.nan)
+    return pd.DataFrame({"distance": distance, "ness": ness}, pd.Index(sizes, name="m"))

@@ -1,8 +1,4 @@
-"""Measures by name, and the three that are built on another measure.
-
-`Rarefied`, `Anchored` and `Learned` take a measure by name, and the table lists two of them. So
-they are defined beside it, and their computations are in `rarefying` and `anchor_profiles`.
-"""
+"""Any measure on one random half of what it reads, as a measure of its own."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,25 +8,58 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textdiss.corpus import Corpus, require_counts
-from textdiss.measures.anchor_profiles import LEAST_ANCHORS, profile_distances
+from textdiss.corpus.corpus import Corpus, require_counts
+from textdiss.measures.anchors import LEAST_ANCHORS, profile_distances
 from textdiss.measures.base import Halves, Measure
 from textdiss.measures.delta import BurrowsDelta, CosineDelta
 from textdiss.measures.fitted import frozen
 from textdiss.measures.functions import CountFunction, Function
-from textdiss.measures.halved import Halved
 from textdiss.measures.jsd import JSD
-from textdiss.measures.length_free import NESS, TruncatedJSD
-from textdiss.measures.pair_ness import PairNESS
+from textdiss.measures.length_free import NESS, PairNESS, TruncatedJSD
 from textdiss.measures.profiles import DISTANCES, Profile
-from textdiss.measures.rarefying import Subsamples
-from textdiss.measures.sampling import check_long_enough
+from textdiss.measures.sampling import Subsamples, check_long_enough
 from textdiss.measures.vectors import Angular, Euclidean, Manhattan
 from textdiss.measures.vocabulary import Jaccard, Length, Overlap
-from textdiss.text.columns import row_sums
+from textdiss.text.matrices import row_sums
 
 MeasureLike = str | Measure | CountFunction
 Measures = MeasureLike | Iterable[MeasureLike] | Mapping[Any, MeasureLike]
+
+
+@dataclass(frozen=True)
+class Halved(Measure):
+    """A measure that reads the half of its words, or dimensions, that ``seed`` chooses.
+
+    ``ready`` is the measure's `halves` of the one corpus to be compared, for many seeds to share.
+    """
+
+    measure: Measure
+    seed: int
+    ready: Halves | None = None
+
+    @property
+    def reads(self) -> str:  # type: ignore[override]
+        return self.measure.reads
+
+    @property
+    def name(self) -> str:
+        return self.measure.name
+
+    @property
+    def any_tokenizer(self) -> bool:
+        return self.measure.any_tokenizer
+
+    def with_reference(self, corpus: Corpus) -> "Halved":
+        return Halved(self.measure.with_reference(corpus), self.seed)
+
+    def represent(self, corpus: Corpus) -> Any:
+        return (self.ready or self.measure.halves(corpus))(self.seed)
+
+    def pairs(self, data: Any, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        return self.measure.pairs(data, i, j)
+
+    def block(self, data: Any, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        return self.measure.block(data, i, j)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from textdiss.corpus import Corpus, require_counts
+from textdiss.corpus.corpus import Corpus, require_counts
+from textdiss.corpus.joining import check_comparable
 from textdiss.measures.base import Halves, Measure, cosine_block, dense_counts, unit_rows
-from textdiss.measures.halving import Halver
-from textdiss.measures.stacking import check_comparable
-from textdiss.text import elastigrams
+from textdiss.measures.halves import Halver
+from textdiss.text import features
 
 Array = np.ndarray
 
@@ -164,8 +164,8 @@ class Profile(Measure):
     def _columns(self, source: Corpus) -> Array:
         """Return the columns of ``source`` that serve as features."""
         if self.shortlist:
-            return elastigrams.shortlist(source.counts, source.vocabulary, source.lengths)
-        if not isinstance(source.features, elastigrams.Elastigrams):
+            return features.shortlist(source.counts, source.vocabulary, source.lengths)
+        if not isinstance(source.features, features.Elastigrams):
             # `select` leaves columns that no text uses
             return np.flatnonzero(source.counts.getnnz(0))
         return np.arange(len(source.vocabulary))

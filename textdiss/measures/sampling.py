@@ -1,15 +1,19 @@
-"""Draw random words from texts that are known only by their counts."""
+"""Draw random words from texts that are known only by their counts, and compare such samples."""
 
 import dataclasses
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
-from textdiss.corpus import Corpus
-from textdiss.io.messages import listing
-from textdiss.text.columns import row_sums
+from textdiss.corpus.corpus import Corpus, require_counts
+from textdiss.measures.base import Measure
+from textdiss.messages import listing
+from textdiss.storage import fingerprint
+from textdiss.text.matrices import row_sums
 
 Array = np.ndarray
 Drawn = tuple[Array, Array, Array]  # each sample's size, and all their words and counts
@@ -98,3 +102,87 @@ def check_long_enough(corpus: Corpus, lengths: int | Array) -> None:
         raise ValueError(
             f"Cannot draw {wanted[is_short][0]:,} words from {listing(short)}: too short."
         )
+
+
+def redraw(corpus: Corpus, length: ArrayLike, *, replace: bool = True, seed: int = 0) -> Corpus:
+    """Return the same texts, each as ``length`` words drawn at random from its own.
+
+    The words are scattered over the whole text, so the result is more varied than a passage of
+    that length. Ids, metadata and the vocabulary stay, and any vectors are dropped. After
+    `Corpus.keep`, ``length`` counts the words that were kept, and the text is longer to match.
+
+    Parameters
+    ----------
+    length
+        One length, or one for each text.
+    replace
+        Whether a token can be drawn twice, which lets a text grow. Without replacement, a text
+        that is too short is an error.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> corpus = td.Corpus.from_texts({"a": "Some text.", "b": "Another, longer text."})
+    >>> td.redraw(corpus, 100).lengths
+    array([100, 100])
+    """
+    require_counts(corpus, "redraw")
+    lengths = np.asarray(length, dtype=float)
+    if lengths.shape not in ((), (len(corpus),)):
+        raise ValueError(f"length must be one number, or one for each of the {len(corpus)} texts.")
+    if not ((lengths >= 1) & (lengths < 2**31) & (lengths == lengths.round())).all():
+        raise ValueError("length must be a whole number of words, from 1 to 2**31.")
+    check_long_enough(corpus, 1 if replace else lengths.astype(np.int64))
+    rows = np.arange(len(corpus))
+    return with_counts(
+        corpus, draw_words(corpus.counts, rows, lengths.astype(np.int64), [seed], replace)
+    )
+
+
+def subsamples(corpus: Corpus, length: int, draws: int, seed: int) -> list[Corpus]:
+    """Thin every text to ``length`` words without replacement, ``draws`` times over."""
+    spellings, by_text = np.array(corpus.vocabulary, dtype=object), []
+    for text in corpus.counts:
+        # Drawn in alphabetical order and seeded by the text itself, its subsamples are the same
+        # whatever its id, its row, and the other texts of its corpus.
+        order = np.argsort(spellings[text.indices])
+        columns, counts = text.indices[order], text.data[order].astype(np.int64)
+        mark = fingerprint(" ".join(spellings[columns]), counts.tobytes())
+        in_order = sparse.csr_matrix((counts, columns, text.indptr), text.shape)
+        stream = [seed, int(mark[:8], 16)]
+        by_text.append(draw_words(in_order, np.zeros(draws, int), length, stream, False))
+    thinned = sparse.vstack(by_text, format="csr")
+    return [with_counts(corpus, thinned[draw::draws]) for draw in range(draws)]
+
+
+class Subsamples:
+    """Texts thinned to ``length`` words. A pair that has a shorter text is thinned to that."""
+
+    def __init__(
+        self, corpus: Corpus, measure: Measure, length: int, draws: int, seed: int
+    ) -> None:
+        self.corpus, self.measure, self.draws, self.seed = corpus, measure, draws, seed
+        self.length = length
+        self.text_lengths = np.minimum(row_sums(corpus.counts), length)
+        self.long_rows = np.flatnonzero(self.text_lengths == length)
+        self.long_samples = self._represented(self.long_rows, length) if len(self.long_rows) else []
+
+    def _represented(self, rows: np.ndarray, length: int) -> list[Any]:
+        texts = self.corpus.select(self.corpus.ids[row] for row in rows)
+        return list(map(self.measure.represent, subsamples(texts, length, self.draws, self.seed)))
+
+    def compare(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        """Return the measure's mean over the subsamples, for row ``i[k]`` and row ``j[k]``."""
+        pair_lengths = np.minimum(self.text_lengths[i], self.text_lengths[j])
+        values = np.empty(len(i))
+        for length in np.unique(pair_lengths).tolist():
+            at_length = pair_lengths == length
+            if length == self.length:
+                rows, samples = self.long_rows, self.long_samples
+            else:
+                rows = np.union1d(i[at_length], j[at_length])
+                samples = self._represented(rows, length)
+            first, second = np.searchsorted(rows, [i[at_length], j[at_length]])
+            each = [self.measure.pairs(sample, first, second) for sample in samples]
+            values[at_length] = np.mean(each, axis=0)
+        return values

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
 from textdiss.measures.base import DenseMeasure, unit_rows
 
 

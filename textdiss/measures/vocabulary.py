@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textdiss.corpus import Corpus, require_counts
+from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures.base import Halves, Measure, pair_counts
 from textdiss.measures.word_terms import is_small_block, is_small_job, line_up
 

@@ -6,11 +6,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy.cluster import hierarchy
 
-from textdiss.analysis.arrange import average_linkage, principal_coordinates
-from textdiss.corpus import Corpus
-from textdiss.plots.lettering import find_fonts, inches, short_if_few
-from textdiss.plots.marks import column_of, legend_inches, mark_texts, new_axes
-from textdiss.plots.placing import PointLabels, fit_tick_labels
+from textdiss.corpus.corpus import Corpus
+from textdiss.plots.colours import column_of, legend_inches, mark_texts, new_axes
+from textdiss.plots.labels import PointLabels, find_fonts, fit_tick_labels, inches, short_if_few
+from textdiss.stats.geometry import average_linkage, principal_coordinates
 
 _MOST_MAP_LABELS = 30
 

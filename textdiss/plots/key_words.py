@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from textdiss.analysis.grouping import LEVEL
-from textdiss.plots.lettering import find_fonts, inches, short
-from textdiss.plots.marks import COLOURS, new_axes
+from textdiss.plots.colours import COLOURS, new_axes
+from textdiss.plots.labels import find_fonts, inches, short
+from textdiss.stats.permutation import LEVEL
 
 _MARGIN = 1.3  # beyond the largest effect. An interval may run on far past that.
 

@@ -3,10 +3,9 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from textdiss.analysis.drift import Drift
-from textdiss.analysis.pace import in_figures
-from textdiss.plots.lettering import find_fonts, short
-from textdiss.plots.marks import COLOURS, new_axes
+from textdiss.plots.colours import COLOURS, new_axes
+from textdiss.plots.labels import find_fonts, short
+from textdiss.studies.drift import Drift, in_figures
 
 
 def _with_band(ax: Axes, table: pd.DataFrame, column: str, size: float) -> None:

@@ -8,13 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from scipy.cluster import hierarchy
 
-from textdiss.analysis.arrange import average_linkage
-from textdiss.analysis.tree_result import Tree
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
+from textdiss.plots.colours import column_of, legend_inches, mark_texts, new_axes
 from textdiss.plots.distances import square
-from textdiss.plots.lettering import MOST_LABELS, find_fonts, inches, short_if_few
-from textdiss.plots.marks import column_of, legend_inches, mark_texts, new_axes
-from textdiss.plots.placing import fit_tick_labels
+from textdiss.plots.labels import MOST_LABELS, find_fonts, fit_tick_labels, inches, short_if_few
+from textdiss.stats.geometry import average_linkage
+from textdiss.studies.trees import Tree
 
 _ROW = 10  # between two leaves, as in SciPy's drawing
 _COPIES = 1e-12  # a join this low is of texts that are the same

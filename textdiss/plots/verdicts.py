@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from textdiss.plots.lettering import find_fonts, inches, short
-from textdiss.plots.marks import COLOURS, new_axes
+from textdiss.plots.colours import COLOURS, new_axes
+from textdiss.plots.labels import find_fonts, inches, short
 
 _OTHERS = "0.85"
 _HATCHES = ["", "///", "..."]  # for the candidates who must share a colour

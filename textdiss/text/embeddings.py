@@ -12,8 +12,8 @@ import numpy as np
 import regex
 
 from textdiss import parallel
-from textdiss.io.output import PathLike
-from textdiss.io.storage import Cache, fingerprint
+from textdiss.cache import Cache
+from textdiss.storage import PathLike, fingerprint
 from textdiss.text.tokens import UNSPACED
 
 PAPER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"

@@ -1,4 +1,4 @@
-"""Where a text's passages start, how to join them, and what they say as written."""
+"""Where a text's passages start, and what they say as written."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,7 +6,6 @@ from numbers import Integral
 
 import numpy as np
 import regex
-from scipy import sparse
 
 from textdiss.text.tokens import TOKENIZERS, UNSPACED, Tokenizer, unicode_tokens
 
@@ -34,13 +33,6 @@ def starts_of(length: int, window: int, step: int, keep_remainder: bool) -> list
     if keep_remainder and not is_covered and next_start < length:
         starts.append(next_start)
     return starts
-
-
-def membership(groups: Sequence[np.ndarray], things: int) -> sparse.csr_matrix:
-    """Return a row for each group of numbered things, such as passages, with a one for each."""
-    ends = np.cumsum([0, *map(len, groups)])
-    parts = np.ones(ends[-1], np.int32), np.concatenate(groups), ends
-    return sparse.csr_matrix(parts, (len(groups), things))
 
 
 def as_written(

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textdiss.io.fingerprints import is_library, with_nested
-from textdiss.io.messages import warn
-from textdiss.io.storage import fingerprint
+from textdiss.fingerprints import is_library, with_nested
+from textdiss.messages import warn
+from textdiss.storage import fingerprint
 from textdiss.text.tokens import TOKENIZERS, Tokenizer
 
 _SCALARS = (type(None), bool, int, float, str, bytes, range)

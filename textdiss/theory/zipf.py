@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 from scipy import sparse
 
-from textdiss.corpus import Corpus, from_matrix
+from textdiss.corpus.corpus import Corpus, from_matrix
 from textdiss.theory.ranges import checked
 
 _HEAD = 2000

@@ -159,7 +159,7 @@ def test_replicate_runs_on_the_prepared_corpus(
         firsts = published_pairs(sample).groupby(["task", "subcorpus", "same"]).head(1)
         ids = sorted({*firsts["a"], *firsts["b"]})
     assert main(serve(sample.select(ids))) == 0
-    monkeypatch.setattr("textdiss.cli.study.draw_pairs", partial(draw_pairs, n=20))
+    monkeypatch.setattr("textdiss.cli.papers.draw_pairs", partial(draw_pairs, n=20))
     monkeypatch.setattr(replicate, "REDRAWN_PAIRS", 2)
     assert main(["replicate", "--corpus", "spgc", "--pairs", pairs, "--out", str(tmp_path)]) == 0
     printed = capsys.readouterr().out

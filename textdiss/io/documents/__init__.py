@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-from textdiss.io.boilerplate import strip_boilerplate
+from textdiss.corpus.building import Document
 from textdiss.io.decoding import decode
 from textdiss.io.documents import epub, pdf, tei, web_page, word
-from textdiss.io.documents.document import Document
+from textdiss.io.documents.boilerplate import strip_boilerplate
 from textdiss.io.frequencies import starts_as_stylo_table
-from textdiss.io.messages import Unreadable
+from textdiss.messages import Unreadable
 
 _BINARY_READERS = {".docx": word.read, ".epub": epub.read, ".pdf": pdf.read}
 _PROLOGUE = r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+"

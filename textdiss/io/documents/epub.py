@@ -5,12 +5,12 @@ import zipfile
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
+from textdiss.corpus.building import Document
 from textdiss.io.archives import open_package, read_member
 from textdiss.io.decoding import decode
 from textdiss.io.documents import web_page
-from textdiss.io.documents.document import Document
-from textdiss.io.documents.xml_tree import one_line, parse
-from textdiss.io.messages import Unreadable
+from textdiss.io.documents.document import one_line, parse_xml
+from textdiss.messages import Unreadable
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
@@ -35,7 +35,7 @@ def read(data: bytes, name: str) -> Document:
 
 
 def _part(book: zipfile.ZipFile, path: str) -> Element:
-    return parse(read_member(book, path), f"{path} in {book.filename}")
+    return parse_xml(read_member(book, path), f"{path} in {book.filename}")
 
 
 def _chapters(package: Element, folder: str, name: str) -> list[str]:

@@ -5,9 +5,10 @@ from collections import Counter
 from contextlib import closing
 from typing import Any
 
-from textdiss.io.documents.document import Document, from_extra
-from textdiss.io.hyphens import join_broken_words
-from textdiss.io.messages import Scanned, Unreadable
+from textdiss.corpus.building import Document
+from textdiss.io.documents.document import from_extra
+from textdiss.messages import Scanned, Unreadable
+from textdiss.text.hyphens import join_broken_words
 
 _BREAKING_HYPHEN = re.compile(
     "[\ufffe\x02]"

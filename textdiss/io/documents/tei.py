@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from textdiss.io.documents.document import Document, raised
-from textdiss.io.documents.xml_tree import local_name, one_line, parse
-from textdiss.io.hyphens import join_broken_words
-from textdiss.io.messages import Unreadable
+from textdiss.corpus.building import Document
+from textdiss.io.documents.document import local_name, one_line, parse_xml, raised
+from textdiss.messages import Unreadable
+from textdiss.text.hyphens import join_broken_words
 
 _ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2"}
 # An editor's words and annotations, and those that the author struck out.
@@ -34,7 +34,7 @@ _EDGE_BEFORE_POSSESSIVE = re.compile(rf"{_EDGE}(?=['’]s\b)")
 
 def read(xml: str, name: str) -> Document:
     """Read a TEI document, in P4 or P5."""
-    root = parse(xml, name)
+    root = parse_xml(xml, name)
     if local_name(root) not in _ROOTS:
         raise Unreadable(f"{name} is XML but not TEI: its root is <{local_name(root)}>.")
     try:

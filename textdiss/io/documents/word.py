@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from textdiss.corpus.building import Document
 from textdiss.io.archives import open_package
-from textdiss.io.documents.document import Document, from_extra, raised
-from textdiss.io.documents.xml_tree import local_name
-from textdiss.io.messages import Unreadable
+from textdiss.io.documents.document import from_extra, local_name, raised
+from textdiss.messages import Unreadable
 
 # Deleted and moved text, the second copy of a text box for old programs, and phonetic guides.
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}

@@ -4,9 +4,8 @@ from textdiss.replication.book import figures
 from textdiss.replication.book.build import benchmarks, check, share, shared
 from textdiss.replication.book.example import example_folder
 from textdiss.replication.book.ledger import Ledger, verdict_table, whole_ledger
-from textdiss.replication.book.names import measure_name
 from textdiss.replication.book.notes import Equation, Solution, printed_warnings
-from textdiss.replication.book.tables import Link, Table
+from textdiss.replication.book.tables import Link, Table, measure_name
 
 __all__ = [
     "Equation", "Ledger", "Link", "Solution", "Table", "benchmarks", "check", "example_folder",

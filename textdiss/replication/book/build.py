@@ -5,10 +5,9 @@ import os
 import numpy as np
 import pandas as pd
 
-from textdiss.analysis.estimate import Estimate
-from textdiss.io import storage
-from textdiss.io.cache import build_folder
-from textdiss.locations import DATA
+from textdiss import storage
+from textdiss.locations import DATA, build_folder
+from textdiss.stats.estimate import Estimate
 
 
 def check(holds: object, sentence: str) -> None:

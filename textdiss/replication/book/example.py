@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from textdiss.io.output import atomic
-from textdiss.io.storage import cache_folder
+from textdiss.locations import cache_folder
+from textdiss.storage import atomic
 
 
 def example_folder() -> tuple[Path, str]:

@@ -16,15 +16,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from textdiss.analysis.estimate import Estimate
-from textdiss.io.cache import build_folder
-from textdiss.io.markup import without_maths
-from textdiss.io.output import atomic
-from textdiss.io.storage import fingerprint
-from textdiss.plots.lettering import plain
-from textdiss.plots.marks import COLOURS
-from textdiss.replication.book.names import measure_name
-from textdiss.replication.book.tables import as_markdown, directive_options
+from textdiss.locations import build_folder
+from textdiss.markup import without_maths
+from textdiss.plots.colours import COLOURS
+from textdiss.plots.labels import plain
+from textdiss.replication.book.tables import as_markdown, directive_options, measure_name
+from textdiss.stats.estimate import Estimate
+from textdiss.storage import atomic, fingerprint
 
 __all__ = [
     "Style", "add_legend", "band", "curve", "intervals", "panels", "ranking", "show", "styles",

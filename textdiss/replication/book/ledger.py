@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from textdiss.analysis.estimate import Estimate
-from textdiss.io.cache import build_folder
+from textdiss.locations import build_folder
 from textdiss.replication.book.build import check
 from textdiss.replication.book.tables import Marked, Table, as_markdown
+from textdiss.stats.estimate import Estimate
 
 VERDICTS = ("reproduced", "differs", "inconclusive", "not testable", "erratum")
 COLUMNS = [

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from textdiss.io.cache import build_folder
-from textdiss.io.markup import without_maths
+from textdiss.locations import build_folder
+from textdiss.markup import without_maths
 from textdiss.replication.book.tables import as_markdown
 
 

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textdiss.corpus import Corpus, from_matrix
+from textdiss import storage
+from textdiss.corpus.corpus import Corpus, from_matrix
+from textdiss.corpus.labels import find_column, fold
 from textdiss.datasets.books import COUNTED_LENGTHS, Books
-from textdiss.io import storage
-from textdiss.io.cells import find_column, fold
 from textdiss.io.files import on_disk
-from textdiss.io.output import atomic
-from textdiss.io.tables import read_tables
+from textdiss.io.text_tables import read_tables
+from textdiss.storage import atomic
 from textdiss.text import counting
 from textdiss.text.embeddings import Embedder, embed
 

@@ -14,14 +14,16 @@ from pathlib import Path
 import pandas as pd
 
 from textdiss import parallel
-from textdiss.corpus import Corpus
+from textdiss.cache import Cache
+from textdiss.corpus.corpus import Corpus
 from textdiss.datasets.shipped import gutenberg
 from textdiss.io.archives import read_member
 from textdiss.io.documents import RawText
 from textdiss.io.files import on_disk
-from textdiss.io.messages import listing
-from textdiss.io.storage import Cache, cache_folder, fingerprint
+from textdiss.locations import cache_folder
+from textdiss.messages import listing
 from textdiss.replication.prepare import books, sources
+from textdiss.storage import fingerprint
 from textdiss.text.embeddings import Embedder
 from textdiss.text.tokens import paper_tokens
 

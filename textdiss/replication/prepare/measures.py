@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from textdiss.analysis.fitting import fit
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
 from textdiss.datasets import gutenberg
 from textdiss.measures.fitted import Fitted
 from textdiss.replication.prepare.books import write_record
 from textdiss.replication.shade_altmann.library import common_words, labelled_books
+from textdiss.scoring.fit import fit
 
 LABEL_COLUMNS = {"style": "author", "topic": "topic", "period": "period"}
 

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from textdiss.analysis.scoring import score_pairs
-from textdiss.corpus import Corpus
-from textdiss.io.output import atomic
+from textdiss.corpus.corpus import Corpus
 from textdiss.measures.jsd import JSD
 from textdiss.replication.prepare.sources import fetch
 from textdiss.replication.shade_altmann.protocol import BEST_ORDER, TASKS, task_table
 from textdiss.replication.shade_altmann.replicate import VECTOR_MEASURES
+from textdiss.scoring.scores import score_pairs
+from textdiss.storage import atomic
 
 _PAIR_FILES = {"author": "author", "subject": "subject", "period": "time"}
 _SETTING = ["experiment", "controlled", "task", "measure", "alpha", "N", "h"]

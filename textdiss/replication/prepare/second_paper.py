@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from textdiss.analysis.ratings import rating_distances
-from textdiss.corpus import Corpus
-from textdiss.io import storage
+from textdiss import storage
+from textdiss.corpus.corpus import Corpus
 from textdiss.replication.prepare.books import write_record
 from textdiss.replication.prepare.sources import fetch
-from textdiss.text.elastigrams import Elastigrams
+from textdiss.scoring.ratings import rating_distances
 from textdiss.text.embeddings import Embedder, embed
+from textdiss.text.features import Elastigrams
 
 GRAMS = ((1, 1), (2, 3), (3, 5))
 MULTILINGUAL = Embedder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 64, 16)

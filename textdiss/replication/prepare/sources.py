@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pooch
 
-from textdiss.io.storage import cache_folder
+from textdiss.locations import cache_folder
 
 _GITHUB = "https://raw.githubusercontent.com/"
 _PINNED = {

@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from textdiss import parallel
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
 from textdiss.io.archives import read_member
-from textdiss.io.storage import cache_folder
+from textdiss.locations import cache_folder
 from textdiss.replication.prepare import books, sources
 from textdiss.text.embeddings import Embedder
 

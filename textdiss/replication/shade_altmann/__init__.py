@@ -27,8 +27,7 @@ from textdiss.replication.shade_altmann.protocol import (
     draw_passage_pairs,
     groups,
 )
-from textdiss.replication.shade_altmann.redrawing import redrawn_distances
-from textdiss.replication.shade_altmann.simulation import book_pairs, zipf_pairs
+from textdiss.replication.shade_altmann.simulation import book_pairs, redrawn_distances, zipf_pairs
 
 __all__ = [
     "BEST_ORDER", "BEST_VECTOR_MEASURE", "TASKS", "beside_published", "book_pairs", "books",

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
 from textdiss.datasets import shipped
 from textdiss.datasets.books import Books
-from textdiss.text.columns import columns_for
+from textdiss.text.matrices import columns_for
 
 # Transcribers' notes, such as that a magazine's copyright was not renewed, would date a book.
 _NOT_THE_AUTHORS = """transcriber transcribers transcribed etext ebook gutenberg online proofreading

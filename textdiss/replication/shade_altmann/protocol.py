@@ -5,10 +5,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from textdiss.analysis.labels import group_rows
-from textdiss.analysis.pairs import draw_rows, pair_table
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
 from textdiss.datasets import gutenberg
+from textdiss.scoring.pairs import pair_table
+from textdiss.stats.design import group_rows
+from textdiss.stats.pair_sampling import draw_rows
 
 TASKS = ("author", "subject", "period")
 # The paper's choices for its Figures 2 to 4, kept so that curves can be set side by side.

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from textdiss import parallel
-from textdiss.analysis.auc import auc, settle_ties
-from textdiss.analysis.compare import alpha_sweep, pair_distances
-from textdiss.analysis.scoring import positions_by, score_pairs
-from textdiss.corpus import Corpus
+from textdiss.corpus.corpus import Corpus
 from textdiss.datasets.books import Books
 from textdiss.measures.jsd import JSD
 from textdiss.measures.names import MeasureLike
 from textdiss.replication.shade_altmann import protocol
 from textdiss.replication.shade_altmann.comparison import beside_published, t_tests
-from textdiss.replication.shade_altmann.redrawing import Redrawing
+from textdiss.replication.shade_altmann.simulation import Redrawing
+from textdiss.scoring.compare import alpha_sweep, pair_distances
+from textdiss.scoring.scores import positions_by, score_pairs
+from textdiss.stats.auc import auc, settle_ties
 
 COLUMNS = ["experiment", "controlled", "task", "measure", "alpha", "N", "h", "subcorpus", "auc"]
 ORDERS = np.arange(41) / 20

@@ -1,1 +1,0 @@
-"""A file for each question that people ask of texts and measures."""

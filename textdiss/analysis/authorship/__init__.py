@@ -1,1 +1,0 @@
-"""What attribution and verification share: works, pieces of them, scores and calibration."""

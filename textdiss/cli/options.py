@@ -1,0 +1,222 @@
+"""The options that several commands share: which texts to read and how, and which measure."""
+
+import os
+import warnings
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import textdiss as td
+from textdiss.corpus.building import Recipe
+from textdiss.corpus.word_lists import check_choices
+from textdiss.io.finding import find
+from textdiss.io.reading import Layout, open_texts, read_count_table, stylo_table
+from textdiss.io.tables import read_word_list
+from textdiss.measures.base import Measure
+from textdiss.measures.names import MEASURES, resolve
+from textdiss.messages import warn
+from textdiss.text.embeddings import Embed
+from textdiss.text.tokens import TOKENIZERS
+
+_MEASURES = f"Measures: {', '.join(MEASURES)}; or a transformation and a distance, as in wt+irho."
+
+
+def user_path(argument: str) -> Path:
+    """A shell leaves ``~`` alone in quotes, and in ``--out=~/x``."""
+    return Path(os.path.expanduser(argument))
+
+
+def add_options(command: ArgumentParser) -> None:
+    """Describe the options of a command that reads one corpus."""
+    command.add_argument(
+        "path", nargs="+", type=user_path, metavar="PATH",
+        help="a folder, an archive, a pattern such as 'novels/*.xml', a table or a file",
+    )  # fmt: skip
+    add_reading_options(command, tokenizer="unicode")
+    command.set_defaults(tokenizer="unicode")
+    shaping = command.add_argument_group("shaping, in this order")
+    add = shaping.add_argument
+    add("--window", type=int, metavar="N", help="cut passages of N tokens")
+    add("--step", type=int, metavar="N", help="one every N tokens; default: end to end")
+    add("--pool", metavar="COLUMN", help="join the texts that share a value of this column")
+    add_word_options(shaping)
+
+
+def add_reading_options(command: ArgumentParser, tokenizer: str) -> None:
+    """Describe the options that turn files into counts. ``tokenizer`` tells of the default."""
+    add = command.add_argument_group("reading").add_argument
+    add("--metadata", type=user_path, metavar="FILE", help="a table that names the texts")
+    add("--name-pattern", metavar="PATTERN", help="metadata from names, as in '{author}_{title}'")
+    add("--encoding", help="of files that are not in Unicode; default: guess, with a warning")
+    add("--text-column", default="text", metavar="NAME", help="of a table; default: text")
+    add("--id-column", metavar="NAME", help="of a table; default: id, file, doc_id or name")
+    add("--empty", choices=["error", "skip"], default="error", help="a text with no words")
+    add("--dehyphenate", action="store_true", help="join words that are split at a line's end")
+    add("--counts", action="store_true", help="PATH is a table of counts, texts by words")
+    add("--relative", action="store_true", help="PATH is such a table of relative frequencies")
+    add("--per", type=int, metavar="N", help="the same, and they are out of N, such as 100")
+
+    add = command.add_argument_group("counting").add_argument
+    add("--tokenizer", choices=list(TOKENIZERS), help=f"default: {tokenizer}")
+    add("--characters", type=int, metavar="N", help="count character N-grams, not words")
+    add("--model", help="the model of the embedding measures; default: all-MiniLM-L6-v2")
+    add("--prompt", metavar="TEXT", help="for that model; default: the one that it declares")
+
+
+def add_word_options(group: Any) -> None:
+    """Describe the options of `Corpus.keep`, in a group of arguments."""
+    add = group.add_argument
+    add("--words", type=user_path, metavar="FILE", help="keep these words, one on each line")
+    add("--without", type=user_path, metavar="FILE", help="drop these words")
+    add("--in-share", type=float, metavar="S", help="keep words in this share of texts, as in 0.5")
+    add("--most-frequent", type=int, metavar="N", help="keep the N commonest words")
+
+
+def _source(args: Namespace) -> Path | list[Path]:
+    return args.path if len(args.path) > 1 else args.path[0]
+
+
+def _names_counts(args: Namespace) -> bool:
+    return bool(args.counts or args.relative or args.per)
+
+
+def holds_counts(args: Namespace) -> bool:
+    """Whether the path is a table of frequencies, and so has no running text."""
+    return _names_counts(args) or bool(stylo_table(args.path))
+
+
+def _layout(args: Namespace) -> Layout:
+    return Layout.checked(
+        args.metadata, args.encoding, args.text_column, args.id_column, args.name_pattern
+    )
+
+
+def is_input(file: Path, args: Namespace) -> bool:
+    """Whether writing to a file would destroy a text, the metadata or a word list."""
+    if not file.is_file():
+        return False
+    named = [path for path in (*args.path, args.metadata, args.words, args.without) if path]
+    if any(path.exists() and path.samefile(file) for path in named):
+        return True
+    with warnings.catch_warnings(action="ignore"), find(args.path) as found:
+        paths = [Path(own.name) for own in found.texts + found.tables]
+    return any(path.exists() and path.samefile(file) for path in paths)
+
+
+def least_texts(args: Namespace) -> int:
+    """Return a number of texts that the corpus is known to reach, without counting any words."""
+    changes_the_number = args.pool or args.window or args.empty == "skip"
+    if changes_the_number or holds_counts(args):
+        return 0
+    # Reading will name what is skipped.
+    with (
+        warnings.catch_warnings(action="ignore"),
+        open_texts(_source(args), _layout(args)) as texts,
+    ):
+        return len(texts.ids)
+
+
+def word_choices(args: Namespace) -> dict[str, Any]:
+    """Check the options of `Corpus.keep`, and return its arguments."""
+    check_choices(args.most_frequent, args.in_share)
+    lists = {"words": args.words, "without": args.without}
+    choices = {name: path and read_word_list(path) for name, path in lists.items()}
+    return choices | {"most_frequent": args.most_frequent, "in_share": args.in_share}
+
+
+def read(args: Namespace, needs_vectors: bool) -> td.Corpus:
+    """Read and shape the corpus."""
+    choices = word_choices(args)  # before the reading, which can take minutes
+    corpus = count(args, needs_vectors)
+    return (corpus.pool(args.pool) if args.pool else corpus).keep(**choices)
+
+
+def count(args: Namespace, needs_vectors: bool, remainder: str = "drop") -> td.Corpus:
+    """Read the corpus, with all its words."""
+    features = "words" if args.characters is None else td.Characters(args.characters)
+    embed: Embed = None
+    if needs_vectors:
+        embed = td.Embedder(args.model or td.Embedder.model, prompt=args.prompt)
+    elif args.model or args.prompt:
+        warn("--model and --prompt have no effect, as no measure here reads vectors.")
+    if _names_counts(args):
+        if len(args.path) > 1:
+            raise ValueError("--counts and --relative take one table.")
+        recipe = Recipe.checked(args.tokenizer, features, embed, args.window, args.step)
+        corpus = read_count_table(args.path[0], _layout(args), recipe, args.per or args.relative)
+    else:
+        corpus = td.read_corpus(
+            _source(args),
+            args.metadata,
+            tokenizer=args.tokenizer,
+            features=features,
+            embed=embed,
+            encoding=args.encoding,
+            text_column=args.text_column,
+            id_column=args.id_column,
+            name_pattern=args.name_pattern,
+            window=args.window,
+            step=args.step,
+            empty=args.empty,
+            dehyphenate=args.dehyphenate,
+            remainder=remainder,
+        )
+    return corpus
+
+
+def add_shared_options(
+    command: ArgumentParser, out: str = "write a .csv, .tsv or .xlsx file"
+) -> None:
+    """List the measures, and describe ``--m``, the corpus and, as ``out`` says, ``--out``."""
+    command.epilog = _MEASURES
+    command.add_argument(
+        "--m", type=int, metavar="TOKENS",
+        help="the sample size of ness and truncated_jsd; default: half the shortest text",
+    )  # fmt: skip
+    command.add_argument("--out", metavar="FILE", help=out)
+    add_options(command)
+
+
+def add_one_measure(command: ArgumentParser, default: str) -> None:
+    """Describe ``--measure`` and ``--alpha``, for a command that takes one measure."""
+    command.add_argument("--measure", default=default, metavar="NAME", help=f"default: {default}")
+    command.add_argument("--alpha", type=float, metavar="A", help="the order of a JSD; default: 1")
+
+
+def one_measure(args: Namespace) -> Measure:
+    """Return the measure that those options and ``--m`` describe."""
+    return measures([args.measure], [] if args.alpha is None else [args.alpha], args.m)[0]
+
+
+def _with(measure: Measure, parameter: str, value: float) -> Measure | None:
+    """Return a measure with one parameter changed, or None if it has no such parameter."""
+    if isinstance(measure, td.Rarefied) and (inner := _with(measure.inner, parameter, value)):
+        return replace(measure, measure=inner)
+    if not hasattr(measure, parameter):
+        return None
+    return replace(measure, **{parameter: value})  # type: ignore[type-var]
+
+
+def measures(names: list[str], alphas: list[float], m: int | None) -> list[Measure]:
+    """Give each JSD among the measures each of the orders, and ``m`` to any that takes it."""
+    chosen = [resolve(name) for name in names]
+    options: dict[str, tuple[Sequence[float], str]] = {
+        "alpha": (alphas, "the order of a JSD"),
+        "m": ([] if m is None else [m], "the sample size of ness and truncated_jsd"),
+    }
+    for parameter, (values, meaning) in options.items():
+        if not values:
+            continue
+        if not any(_with(measure, parameter, values[0]) for measure in chosen):
+            raise ValueError(
+                f"--{parameter} is {meaning}, and does not apply to {', '.join(names)}."
+            )
+        chosen = [_with(each, parameter, value) or each for each in chosen for value in values]
+    return chosen
+
+
+def read_for(args: Namespace, measures: list[Measure]) -> td.Corpus:
+    """Read and shape the corpus, with vectors if one of the measures needs them."""
+    return read(args, any(measure.reads == "vectors" for measure in measures))

@@ -1,0 +1,410 @@
+"""`Corpus`: ids, metadata, a sparse matrix of counts and, optionally, vectors."""
+
+from __future__ import annotations
+
+import html
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textdiss.corpus import pooling, saving, word_lists
+from textdiss.corpus.building import Features, Recipe, Texts, measure
+from textdiss.corpus.count_tables import CountTable, count_table
+from textdiss.corpus.metadata import match_metadata
+from textdiss.corpus.word_lists import WordList
+from textdiss.markup import literal, without_maths
+from textdiss.messages import listing, warn
+from textdiss.storage import PathLike
+from textdiss.text.counting import MAX_COUNT
+from textdiss.text.embeddings import Embed, Embedder, stored_embedder
+from textdiss.text.features import Characters, Elastigrams
+from textdiss.text.matrices import row_sums
+from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
+from textdiss.text.tokens import Tokenizer
+
+_NEARLY_ALL = 0.98  # of a text's words, allowing for frequencies that were rounded
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """What the measures need to know about some texts. It keeps no running text.
+
+    Make one with `read_corpus`, `Corpus.from_texts` or `Corpus.from_counts`.
+
+    Attributes
+    ----------
+    ids
+        The texts' names.
+    metadata
+        A table indexed by them.
+    counts
+        A CSR matrix of texts by features.
+    vocabulary
+        The features' names.
+    lengths
+        Tokens in each text.
+    vectors
+        An embedding of each text, or ``None``.
+    tokenizer
+        How the tokens were made; ``features`` and ``embed`` record the other two arguments.
+    relative
+        Whether ``counts`` holds each word's share of its text. Every length is then 1.
+    selection
+        If only some words were kept, a mark that tells which. Otherwise ``None``.
+    """
+
+    ids: list[str]
+    metadata: pd.DataFrame
+    counts: sparse.csr_matrix
+    vocabulary: list[str]
+    lengths: np.ndarray
+    vectors: np.ndarray | None = None
+    tokenizer: str = "unicode"
+    features: Features = "words"
+    embed: Embedder | None = None
+    relative: bool = False
+    selection: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_texts(self.ids, self.lengths)
+        if self.counts.shape != (len(self.ids), len(self.vocabulary)):
+            raise ValueError("counts needs a row for each id and a column for each word.")
+        self.counts.sort_indices()
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Mapping[str, str],
+        metadata: pd.DataFrame | None = None,
+        *,
+        tokenizer: str | Tokenizer = "unicode",
+        features: Features = "words",
+        embed: Embed = None,
+        window: int | None = None,
+        step: int | None = None,
+        empty: str = "error",
+        dehyphenate: bool = False,
+        remainder: str = "drop",
+    ) -> Corpus:
+        """Count, and optionally embed, some strings.
+
+        Parameters
+        ----------
+        texts
+            Each text by its id.
+        metadata
+            A table with the ids as its index or in a column.
+        tokenizer
+            ``"unicode"``, ``"punctuated"``, either with ``"+elision"`` after it, ``"paper"``,
+            ``"segmented"``, or a function from a string to tokens.
+        features
+            ``"words"``, `Characters` or `Elastigrams`.
+        embed
+            ``True`` for the first paper's model, a model's name or folder, or an `Embedder`.
+        window, step
+            Cut each text into passages of ``window`` tokens, one every ``step`` tokens; by default,
+            end to end. A passage has its text's metadata, that text's id as its ``source``, and the
+            number of tokens before it as its ``start``.
+        remainder
+            ``"keep"`` makes a shorter passage of a text's last tokens, or of a text that is shorter
+            than the window. By default they are dropped.
+        empty
+            ``"skip"`` leaves out a text that has no words, with a warning.
+        dehyphenate
+            Join the words that are hyphenated at a line's end. In a PDF they always are.
+
+        Examples
+        --------
+        >>> import textdiss as td
+        >>> td.Corpus.from_texts({"a": "Some text.", "b": "Another text."}).vocabulary
+        ['text', 'another', 'some']
+        """
+        if not isinstance(texts, Mapping | pd.Series):
+            raise TypeError("texts must be a dict from each id to its text.")
+        items = list(texts.items())
+        if wrong := [text_id for text_id, text in items if not isinstance(text, str)]:
+            raise TypeError(f"Not a string: the text of {listing(wrong)}.")
+        ids, strings = [str(text_id) for text_id, _ in items], [text for _, text in items]
+        recipe = Recipe.checked(
+            tokenizer, features, embed, window, step, empty, dehyphenate, remainder
+        )
+        given = Texts(ids, strings, sum(map(len, strings)), _rows_for(ids, metadata))
+        return from_matrix(**measure(given, recipe)._asdict())
+
+    @classmethod
+    def from_counts(
+        cls,
+        counts: Mapping[str, Mapping[str, int]] | pd.DataFrame | sparse.spmatrix | PathLike,
+        metadata: pd.DataFrame | None = None,
+        *,
+        tokenizer: str | Tokenizer = "unicode",
+        vocabulary: Iterable[str] | None = None,
+        ids: Iterable[str] | None = None,
+        relative: bool | int = False,
+    ) -> Corpus:
+        """Take word counts as they are.
+
+        Parameters
+        ----------
+        counts
+            Each text's counts by its id; a DataFrame, a matrix or a CSV, TSV, xlsx or Parquet file,
+            with a row for each text and a column for each word; or the path of stylo's
+            ``table_with_frequencies.txt``.
+        metadata
+            A table with the ids as its index or in a column.
+        tokenizer
+            Records what made the counts.
+        vocabulary, ids
+            For a matrix, the word of each column and the id of each row.
+        relative
+            For relative frequencies, what they are out of: 1 for shares, 100 for percentages, and
+            so on. ``True`` infers it from their sums. A measure that needs counts will say so.
+
+        Examples
+        --------
+        >>> import textdiss as td
+        >>> td.Corpus.from_counts({"a": {"some": 1, "text": 1}, "b": {"text": 2}}).lengths
+        array([2, 2])
+        """
+        table = count_table(counts, vocabulary, ids, relative)
+        return from_count_table(table, _rows_for(table.ids, metadata), tokenizer)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        vectors = f", vectors from {self.embed.model}" if self.embed else ""
+        size = "relative frequencies" if self.relative else f"{self.lengths.sum():,} tokens"
+        return (
+            f"Corpus({len(self):,} texts, {size}, "
+            f"{len(self.vocabulary):,} {self.features}, tokenizer {self.tokenizer}{vectors})"
+        )
+
+    def _repr_html_(self) -> str:
+        """Summarise the corpus, and show its first texts."""
+        first = self.metadata.head(5).map(lambda cell: "" if cell is None else str(cell)[:40])
+        summary = f"<b>{html.escape(repr(self))}</b>"
+        if not self.relative:
+            first.insert(0, "tokens", self.lengths[:5], allow_duplicates=True)
+            low, middle, high = np.percentile(self.lengths, [0, 50, 100])
+            summary += f"<br>Lengths from {low:,.0f} to {high:,.0f} tokens, median {middle:,.0f}."
+        return without_maths(f"<p>{summary}</p>{first.to_html(border=0, index_names=False)}")
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {text_id: row for row, text_id in enumerate(self.ids)}
+
+    def rows(self, ids: Iterable[str]) -> np.ndarray:
+        """Return the row of ``counts`` that each id has."""
+        try:
+            return np.fromiter(map(self._positions.__getitem__, ids), np.intp)
+        except KeyError as error:
+            raise KeyError(
+                f"Unknown id {error.args[0]!r}. The corpus has {listing(self.ids, 5)}."
+            ) from None
+
+    def select(self, ids: Iterable[str]) -> Corpus:
+        """Return the corpus of some of the texts, with the same vocabulary.
+
+        Examples
+        --------
+        >>> import textdiss as td
+        >>> td.Corpus.from_texts({"a": "one", "b": "two"}).select(["b"]).ids
+        ['b']
+        """
+        rows = self.rows(ids)
+        return replace(
+            self,
+            ids=[self.ids[row] for row in rows],
+            metadata=self.metadata.iloc[rows],
+            counts=self.counts[rows],
+            lengths=self.lengths[rows],
+            vectors=None if self.vectors is None else self.vectors[rows],
+        )
+
+    def pool(self, by: str) -> Corpus:
+        """Return one text for each label in a metadata column, made of all the texts that have it.
+
+        Labels are read as `labels` reads them, and become the ids. A text with a blank cell is left
+        out, with a warning. The metadata keeps the columns on which each pool's texts agree. A
+        pool's vector is the mean of its texts', weighted by their lengths.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import textdiss as td
+        >>> table = pd.DataFrame({"text": ["a b", "c", "d"], "author": ["Jay", "Eve", "jay"]})
+        >>> pooled = td.read_corpus(table).pool("author")
+        >>> pooled.ids, pooled.lengths.tolist()
+        (['Jay', 'Eve'], [3, 1])
+        """
+        require_counts(self, "pool")
+        labels, members = pooling.pools_of(self.metadata, by)
+        if len(overlapping_passages(self)):
+            warn("The passages overlap, so pooling them counts some words more than once.")
+        counts, lengths = members @ self.counts, members @ self.lengths
+        if counts.max() > MAX_COUNT:
+            raise ValueError(
+                f"A pool would have a word over {MAX_COUNT:,} times. Pool fewer texts."
+            )
+        metadata = pooling.shared_metadata(self.metadata, by, labels, members)
+        return replace(
+            self,
+            ids=labels,
+            metadata=_indexed(metadata, labels),
+            counts=counts.astype(np.int32),
+            lengths=lengths,
+            vectors=pooling.mean_vectors(members, self.vectors, self.lengths),
+        )
+
+    def keep(
+        self,
+        most_frequent: int | None = None,
+        in_share: float | None = None,
+        words: WordList | None = None,
+        without: WordList | None = None,
+    ) -> Corpus:
+        """Return the same texts with only some of their words, commonest first.
+
+        The lists are applied first, then ``in_share``, then ``most_frequent``. The ``lengths``
+        stay, so a Delta still takes a word's frequency in the whole text. The JSD compares the
+        distributions of the words that are kept.
+
+        Parameters
+        ----------
+        most_frequent
+            How many words to keep, by their total count. Ties go by spelling.
+        in_share
+            Keep the words that occur in at least this share of the texts. stylo calls it culling.
+        words, without
+            The words to keep, and those to drop: each a list, or a file with a word on each line.
+
+        Examples
+        --------
+        >>> import textdiss as td
+        >>> corpus = td.Corpus.from_texts({"a": "the sea, the grey sea", "b": "the tax on the sea"})
+        >>> corpus.keep(in_share=1, without=["The"]).vocabulary
+        ['sea']
+        """
+        if all(choice is None for choice in (most_frequent, in_share, words, without)):
+            return self
+        columns, mark = word_lists.choose_words(
+            self.counts, self.vocabulary, most_frequent, in_share, words, without
+        )
+        vocabulary = [self.vocabulary[k] for k in columns]
+        if self.selection and words is None:
+            mark = word_lists.mark_of(vocabulary)
+        return replace(self, counts=self.counts[:, columns], vocabulary=vocabulary, selection=mark)
+
+    def save(self, path: PathLike) -> None:
+        """Write one Parquet file, with a format version, that `Corpus.load` reads."""
+        features: Any = self.features
+        if isinstance(features, Elastigrams):
+            features = {**asdict(features), "vocabulary": None}
+        elif isinstance(features, Characters):
+            features = {"characters": features.n}
+        header = {
+            "tokenizer": self.tokenizer,
+            "features": features,
+            "embed": asdict(self.embed) if self.embed else None,
+            "relative": self.relative,
+            "selection": self.selection,
+        }
+        arrays = saving.Arrays(*(getattr(self, name) for name in saving.Arrays._fields))
+        saving.write(path, arrays, header)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Corpus:
+        """Read a corpus that `Corpus.save` wrote."""
+        arrays, header = saving.read(path)
+        features = header["features"]
+        if "characters" in features:
+            features = Characters(features["characters"])
+        elif features != "words":
+            features = Elastigrams(**features)
+        return from_matrix(
+            **arrays._asdict(),
+            tokenizer=header["tokenizer"],
+            features=features,
+            embed=stored_embedder(header["embed"]) if header["embed"] else None,
+            relative=header.get("relative", False),
+            selection=header.get("selection"),
+        )
+
+
+def require_counts(corpus: Corpus, who: str) -> None:
+    """Refuse relative frequencies, on behalf of something that needs to know how long a text is."""
+    if corpus.relative:
+        raise ValueError(
+            f"{who} needs counts, and this corpus has only relative frequencies. Read the texts "
+            "themselves, or use a measure of frequencies, such as cosine_delta or jsd."
+        )
+
+
+def overlapping_passages(corpus: Corpus) -> np.ndarray:
+    """Return the two rows of each pair of successive passages that are known to share tokens."""
+    if isinstance(corpus.features, Characters):  # whose lengths are not in tokens
+        return np.empty((0, 2), int)
+    return pooling.overlapping_rows(corpus.metadata, corpus.lengths)
+
+
+def _rows_for(ids: list[str], metadata: pd.DataFrame | None) -> pd.DataFrame:
+    if metadata is None:
+        return pd.DataFrame(index=range(len(ids)))
+    names = dict.fromkeys(ids, ())
+    if isinstance(metadata, pd.DataFrame):
+        return match_metadata(metadata, names)
+    from textdiss.io.metadata import sheet_metadata
+
+    return sheet_metadata(Path(metadata), names, None)
+
+
+def _indexed(metadata: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
+    return literal(metadata.set_axis(pd.Index(ids, name="id")), ids)
+
+
+def _check_texts(ids: Sequence[str], lengths: np.ndarray) -> None:
+    if not ids:
+        raise ValueError("The corpus is empty: it needs at least one text.")
+    if len(set(ids)) < len(ids):
+        raise ValueError(
+            f"Duplicate ids: {listing([i for i, n in Counter(ids).items() if n > 1])}."
+        )
+    if empty := [ids[row] for row in np.flatnonzero(lengths == 0).tolist()]:
+        raise ValueError(f"Empty text: {listing(empty)} has no words. Remove it or fill it in.")
+
+
+def from_matrix(
+    counts: sparse.csr_matrix,
+    vocabulary: list[str],
+    ids: list[str] | None = None,
+    metadata: pd.DataFrame | None = None,
+    lengths: np.ndarray | None = None,
+    **record: Any,
+) -> Corpus:
+    """Wrap a matrix of counts. Ids default to row numbers, and lengths to row sums."""
+    ids = [str(row) for row in range(counts.shape[0])] if ids is None else ids
+    table = pd.DataFrame(index=range(len(ids))) if metadata is None else metadata
+    if lengths is None:
+        lengths = row_sums(counts)
+    return Corpus(ids, _indexed(table, ids), counts, vocabulary, lengths, **record)
+
+
+def from_count_table(
+    table: CountTable, metadata: pd.DataFrame, tokenizer: str | Tokenizer
+) -> Corpus:
+    """Wrap counts that were made elsewhere."""
+    record: dict[str, Any] = {"tokenizer": tokenizer_name(resolve_tokenizer(tokenizer))}
+    if table.relative:
+        has_words = (table.counts.getnnz(axis=1) > 0).astype(np.int64)
+        record |= {"lengths": has_words, "relative": True}
+        if table.counts.sum() < _NEARLY_ALL * len(table.ids):  # just the commonest words
+            record["selection"] = word_lists.mark_of(table.vocabulary)
+    return from_matrix(table.counts, table.vocabulary, table.ids, metadata, **record)

@@ -1,0 +1,73 @@
+"""Choose the words of a corpus: by a list, by how many texts have them, and by frequency."""
+
+import os
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from textdiss.messages import listing, warn
+from textdiss.storage import PathLike, fingerprint
+from textdiss.text.tokens import normalised
+
+WordList = Iterable[str] | PathLike
+
+
+def check_choices(most_frequent: int | None, in_share: float | None) -> None:
+    """Refuse numbers that choose no words."""
+    if most_frequent is not None and not (
+        isinstance(most_frequent, Integral) and most_frequent > 0
+    ):
+        raise ValueError(f"most_frequent must be a whole number from 1 up, not {most_frequent!r}.")
+    if in_share is not None and not 0 <= in_share <= 1:
+        raise ValueError(f"in_share is a share of the texts, from 0 to 1, not {in_share!r}.")
+
+
+def choose_words(
+    counts: sparse.csr_matrix,
+    vocabulary: Sequence[str],
+    most_frequent: int | None,
+    in_share: float | None,
+    words: WordList | None,
+    without: WordList | None,
+) -> tuple[np.ndarray, str]:
+    """Return the columns that `Corpus.keep` keeps, and a mark that says which words were sought."""
+    check_choices(most_frequent, in_share)
+    known, in_texts = set(vocabulary), counts.getnnz(axis=0)
+    unwanted = set() if without is None else _spellings(without, known)
+    wanted = known if words is None else _spellings(words, known)
+    if absent := sorted(wanted - known):
+        warn(f"In the word list, but in no text: {listing(absent)}.")
+    if unwanted and unwanted.isdisjoint(known):
+        warn(f"No word of the stop list is in any text: {listing(sorted(unwanted))}.")
+    sought = wanted - unwanted
+
+    least_texts = max(1, np.ceil(round((in_share or 0) * counts.shape[0], 9)))
+    widespread = np.flatnonzero(in_texts >= least_texts).tolist()
+    columns = [k for k in widespread if vocabulary[k] in sought]
+    totals = np.asarray(counts.sum(axis=0, dtype=float)).ravel()
+    columns = sorted(columns, key=lambda k: (-totals[k], vocabulary[k]))[:most_frequent]
+    if not columns:
+        raise ValueError("No word is left. Keep more: lower in_share, or check the word lists.")
+
+    if most_frequent or in_share:
+        mark = mark_of(vocabulary[k] for k in columns)
+    else:
+        mark = f"not {mark_of(unwanted)}" if words is None else mark_of(sought)
+    return np.array(columns), mark
+
+
+def mark_of(words: Iterable[str]) -> str:
+    """Return a short digest of a set of words."""
+    return fingerprint(*sorted(words))[:12]
+
+
+def _spellings(words: WordList, known: set[str]) -> set[str]:
+    """Spell listed words as the corpus does, so that ``The`` and ``don’t`` are found."""
+    if isinstance(words, str | os.PathLike):
+        from textdiss.io.tables import read_word_list
+
+        words = read_word_list(Path(words).expanduser())
+    return {word if word in known else normalised(str(word)).strip() for word in words}

@@ -1,0 +1,188 @@
+"""Tables with a text in each row: find the header, the texts and their ids."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from statistics import median_low
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from textdiss.corpus.labels import ID_COLUMNS, find_column, fold
+from textdiss.io.decoding import decode
+from textdiss.io.files import RECORD_SUFFIXES, File
+from textdiss.io.tables import Grid, Row, Sheet, extent, read_records, read_sheets, table_under
+from textdiss.messages import listing, warn
+
+_HEADER_ROWS = 50  # the header is among the first so many
+_FULL_EXCEL_CELL = 32_767
+
+
+class Table(NamedTuple):
+    """A table, what a message calls it, and its ``label`` among other tables."""
+
+    frame: pd.DataFrame
+    name: str
+    label: str
+
+
+class Rows(NamedTuple):
+    """The texts of some tables, and their other columns. A blank cell is an empty text."""
+
+    ids: list[str]
+    texts: list[str]
+    metadata: pd.DataFrame
+
+
+def read_tables(file: File, column: str, encoding: str | None = None) -> list[Table]:
+    """Return the file's table or, of a workbook, each sheet of texts."""
+    stem = file.bare_path.stem
+    if file.suffix in RECORD_SUFFIXES:
+        return [Table(read_records(file, encoding, column), file.name, stem)]
+
+    def header_width(rows: Grid) -> int:
+        header = _header(rows, column)
+        return 0 if header is None else len(rows[header])
+
+    sheets = read_sheets(file, encoding, header_width, _HEADER_ROWS)
+    tables = {
+        sheet.title: Table(_checked_table(sheet, header, column), sheet.name, sheet.title or stem)
+        for sheet in sheets
+        if (header := _header(sheet.rows, column)) is not None
+    }
+    if not tables:
+        raise ValueError(
+            f"{file.name} has no column {column!r}. Name the right one with text_column=."
+        )
+    visible = [sheet.title for sheet in sheets if sheet.title in tables and not sheet.is_hidden]
+    chosen = _alike({title: tables[title] for title in visible or tables}, column)
+    if left_out := [sheet.title for sheet in sheets if sheet.title not in chosen]:
+        warn(
+            f"Skipped, as a sheet of {file.name} that is hidden, has no column {column!r}, or has "
+            f"other columns than the main one: {listing(left_out)}."
+        )
+    return [tables[title] for title in chosen]
+
+
+def _alike(tables: dict[str | None, Table], column: str) -> list[str | None]:
+    """Return the sheet with the most text, and those with its columns. A codebook has others."""
+
+    def size(table: Table) -> int:
+        return sum(len(text or "") for text in table.frame[find_column(table.frame, column)])
+
+    if len(tables) == 1:
+        return list(tables)
+    main = set(map(fold, max(tables.values(), key=size).frame))
+    headings = {title: set(map(fold, table.frame)) for title, table in tables.items()}
+    return [title for title, own in headings.items() if own <= main or own >= main]
+
+
+def has_header(file: File, column: str, encoding: str | None) -> bool:
+    """Whether a text file is a table, as Excel's "Unicode Text" is: it starts with a header."""
+    if file.suffix not in (".txt", ""):
+        return False
+    first_line = decode(file.read(), file.name, encoding).text[:1000].lstrip("\n").split("\n")[0]
+    cells = [fold(cell.strip('"')) for cell in re.split(r"\t|[,;](?! )", first_line)]
+    return len(cells) > 1 and fold(column) in cells
+
+
+def _header(rows: Grid, column: str) -> int | None:
+    """Return the first row that names ``column`` and is not a title, if it is above the data."""
+    top = [(k, row) for k, row in enumerate(rows[:_HEADER_ROWS]) if any(row)]
+    naming = [k for k, row in top if fold(column) in map(fold, row)]
+    if not naming:
+        return None
+    usual = median_low(extent(row) for k, row in top if k >= naming[0])
+    first_full = next(k for k, row in top if k >= naming[0] and extent(row) >= usual)
+    header = max(k for k in naming if k <= first_full)
+    if extent(rows[header]) == 1:  # a title such as "Text", above a short table
+        below = next((k for k, _ in top if k > header), None)
+        if below in naming and extent(rows[below]) > 1 and _names_ids(rows[below]):
+            header = below
+    has_row_above = any(k < header and extent(row) >= extent(rows[header]) > 1 for k, row in top)
+    return None if has_row_above and not _is_surely_header(rows, header, column) else header
+
+
+def _names_ids(row: Row) -> bool:
+    return not set(ID_COLUMNS).isdisjoint(map(fold, row))
+
+
+def _is_surely_header(rows: Grid, number: int, column: str) -> bool:
+    """Tell a header under a wide title from a row of data in which one cell says "text"."""
+    row = rows[number]
+    below = list(islice(filter(any, rows[number + 1 :]), _HEADER_ROWS))
+    sizes = [sum(len(other[k]) for other in below if k < len(other)) for k in range(len(row))]
+    own_size = sizes[list(map(fold, row)).index(fold(column))]
+    is_under_a_header = any(map(_names_ids, rows[:number]))
+    return _names_ids(row) or (own_size == max(sizes) > 0 and not is_under_a_header)
+
+
+def _checked_table(sheet: Sheet, header: int, column: str) -> pd.DataFrame:
+    table = table_under(sheet, header)
+    texts = table[find_column(table.columns, column)]
+    if sheet.title and any(len(text or "") == _FULL_EXCEL_CELL for text in texts):
+        warn(
+            f"A text in {sheet.name} has {_FULL_EXCEL_CELL:,} characters, the most that Excel "
+            "keeps, so its end is probably lost. Keep long texts in files, or in a CSV file."
+        )
+    return table
+
+
+def rows_of(tables: Sequence[Table], text_column: str, id_column: str | None) -> Rows:
+    """Return the texts of some tables. If there are several, the column ``table`` says which."""
+    filled = [table for table in tables if len(table.frame)]
+    if not filled:
+        raise ValueError(f"{tables[0].name} is empty: it has no texts.")
+    labels = [table.label for table in filled]
+    if len(set(labels)) < len(labels):
+        labels = [table.name for table in filled]
+    ids: list[str] = []
+    texts: list[str] = []
+    frames = []
+    spellings: dict[str, object] = {}
+    for table, label in zip(filled, labels, strict=True):
+        own = _rows(table, text_column, id_column, f"{label}/" if len(filled) > 1 else "")
+        ids += own.ids
+        texts += own.texts
+        frame = own.metadata
+        if len(filled) > 1:  # "Author" in one table is "author" in another
+            frame = frame.rename(columns=lambda name: spellings.setdefault(fold(name), name))
+            frame = frame if "table" in frame else frame.assign(table=label)
+        frames.append(frame)
+    index = pd.Index(ids)
+    if repeated := sorted(set(index[index.duplicated()])):
+        where = " and ".join(table.name for table in filled)
+        raise ValueError(
+            f"There are duplicate ids in {where}: {listing(repeated)}. Name another column with "
+            "id_column= or, to number the rows instead, rename the one that they are in."
+        )
+    return Rows(ids, texts, pd.concat(frames, ignore_index=True))
+
+
+def _rows(table: Table, text_column: str, id_column: str | None, prefix: str) -> Rows:
+    """Return the texts of one table. If their ids are only row numbers, these get ``prefix``."""
+    frame, where = table.frame, table.name
+    text = find_column(frame.columns, text_column, where)
+    if list(frame.columns).count(text) > 1:
+        raise ValueError(f"{where} has two columns called {text!r}.")
+    folded = {fold(column) for column in frame.columns if column != text}
+    id_column = id_column or next((name for name in ID_COLUMNS if name in folded), None)
+    key = find_column(frame.columns, id_column, where) if id_column else None
+    names = frame.index.to_series() if key is None else frame[key]
+    if names.isna().any():
+        raise ValueError(f"{where} has no id in its data row {names.isna().argmax() + 1}.")
+    ids = list(map(str, _cells(names)))
+    if key is None and all(map(str.isdigit, ids)):
+        ids = [prefix + number for number in ids]
+    is_blank = frame[text].isna().tolist()
+    cells = _cells(frame[text])
+    texts = ["" if blank else cell for cell, blank in zip(cells, is_blank, strict=True)]
+    if wrong := [i for i, cell in zip(ids, texts, strict=True) if not isinstance(cell, str)]:
+        raise ValueError(f"{where} has a text that is no string: {listing(wrong)}.")
+    others = frame.drop(columns=[text] if key is None else [text, key])
+    return Rows(ids, texts, others.reset_index(drop=True))
+
+
+def _cells(column: pd.Series) -> list[Any]:
+    """List a column. Strings that pyarrow holds are slow to take out one at a time."""
+    return list(column.astype(object) if pd.api.types.is_string_dtype(column.dtype) else column)

@@ -1,0 +1,50 @@
+"""Errors and warnings: their classes, and how they name things."""
+
+import contextlib
+import inspect
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+
+from textdiss.locations import PACKAGE
+
+_OURS = (f"{PACKAGE}{os.sep}", contextlib.__file__)
+
+
+def listing(names: Sequence[object], most: int = 10) -> str:
+    """Name the first few of some things, for a message."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(repr(str(name)) for name in names[:most]) + more
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn at the line of the user's that called textdiss, however deep the cause lies."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(_OURS):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+class Unreadable(ValueError):
+    """A file is damaged, or is not in a format that textdiss reads."""
+
+
+class Scanned(ValueError):
+    """A file holds pictures of its pages, and so no words."""
+
+
+class LengthWarning(UserWarning):
+    """Unequal lengths can account for much of a result."""
+
+
+def warn_of_guesses(code_pages: Mapping[str, str]) -> None:
+    """Say, in one warning, which code page was taken for which files."""
+    files: dict[str, list[str]] = {}
+    for name, code_page in code_pages.items():
+        files.setdefault(code_page, []).append(name)
+    if files:
+        taken = "; ".join(f"{code_page} for {listing(names)}" for code_page, names in files.items())
+        warn(
+            f"Not in Unicode, so the encoding was guessed: {taken}. If that is wrong, or to "
+            "confirm it, pass encoding= (--encoding)."
+        )

@@ -1,0 +1,14 @@
+from .distances import heatmap as heatmap
+from .distances import scatter_groups as scatter_groups
+from .distances import text_map as text_map
+from .key_words import keywords as keywords
+from .over_time import drift as drift
+from .over_time import pace as pace
+from .pair import vocabulary_curve as vocabulary_curve
+from .pair import word_shift as word_shift
+from .scores import alpha_curve as alpha_curve
+from .scores import distributions as distributions
+from .scores import roc as roc
+from .trees import dendrogram as dendrogram
+from .trees import tree as tree
+from .verdicts import attribution as attribution

@@ -1,0 +1,80 @@
+"""How well a measure separates the groups of a metadata column."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from textdiss.corpus.corpus import Corpus
+from textdiss.measures.names import MeasureLike, resolve
+from textdiss.plots.colours import COLOURS, new_axes
+from textdiss.plots.labels import find_fonts, plain
+from textdiss.scoring.scores import alpha_scores, group_distances
+from textdiss.stats.auc import auc
+
+
+def distributions(
+    corpus: Corpus,
+    by: str,
+    measure: MeasureLike = "jsd",
+    seed: int = 0,
+    ax: Axes | None = None,
+    *,
+    unit: str | None = None,
+) -> Axes:
+    """Draw the dissimilarities within and between the groups of a metadata column.
+
+    Here, and in `roc` and `alpha_curve`, pairs within a ``unit`` are left out as in `evaluate`.
+    """
+    values, ax = group_distances(corpus, by, measure, seed, unit), new_axes(ax)
+    bins = np.histogram_bin_edges(values, 40).tolist()
+    for kind, label, colour in zip(values, ("same", "different"), COLOURS, strict=False):
+        ax.hist(
+            kind, bins, density=True, alpha=0.55, color=colour, label=plain([f"{label} {by}"])[0]
+        )
+    ax.set(xlabel=plain([resolve(measure).name])[0], ylabel="density")
+    ax.legend(frameon=False)
+    return find_fonts(ax)
+
+
+def roc(
+    corpus: Corpus,
+    by: str,
+    measure: MeasureLike = "jsd",
+    seed: int = 0,
+    ax: Axes | None = None,
+    *,
+    unit: str | None = None,
+) -> Axes:
+    """Draw the ROC curve of the pairs in `distributions`. Call it again to add a measure."""
+    from sklearn.metrics import roc_curve  # slow to import, and no other plot needs it
+
+    values, ax = group_distances(corpus, by, measure, seed, unit), new_axes(ax, 4.6, 4.4)
+    false, true, _ = roc_curve(np.repeat([1, 0], values.shape[1]), -values.ravel())
+    ax.plot(false, true, label=plain([f"{resolve(measure).name}: AUC {auc(*values):.3f}"])[0])
+    ax.plot([0, 1], [0, 1], ":", color="0.5")
+    ax.set(xlabel="different-group pairs accepted", ylabel="same-group pairs accepted")
+    ax.legend(frameon=False, loc="lower right")
+    return find_fonts(ax)
+
+
+def alpha_curve(
+    corpus: Corpus,
+    by: str,
+    alphas: Sequence[float] | ArrayLike | None = None,
+    seed: int = 0,
+    ax: Axes | None = None,
+    *,
+    unit: str | None = None,
+) -> Axes:
+    """Draw the AUC of the JSD against its order, with the 95% band of `evaluate`."""
+    orders = np.linspace(0, 2, 21) if alphas is None else np.asarray(alphas, dtype=float)
+    scores, ax = alpha_scores(corpus, by, orders, seed, unit), new_axes(ax)
+    (line,) = ax.plot(scores["alpha"], scores["auc"], label=plain([f"by {by}"])[0])
+    ax.fill_between(
+        scores["alpha"], scores["low"], scores["high"], color=line.get_color(), alpha=0.2
+    )
+    ax.set(xlabel="order α of the JSD", ylabel="AUC")
+    ax.legend(frameon=False)
+    return find_fonts(ax)

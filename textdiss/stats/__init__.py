@@ -1,0 +1,1 @@
+"""The design of a study, and statistics on arrays: resampling, permutation, calibration."""

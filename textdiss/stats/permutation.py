@@ -1,0 +1,199 @@
+"""What permutation tests share: which labels may trade places, and the p-value."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import comb, factorial, prod
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.labels import label_key
+from textdiss.messages import LengthWarning, listing, warn
+from textdiss.stats.design import check_categories, check_independent, labels, numbered_units
+
+LEVEL = 0.05  # below which the messages call a p-value small
+_FAR_LONGER = 4
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Some texts, sorted into groups and units.
+
+    An *observation* is all that one unit has in one group. Most units lie in one group, and trade
+    labels with each other when the labels are dealt again. A unit that has texts in several groups,
+    like an author of both plays and novels, is compared with itself: its labels trade places
+    within it.
+    """
+
+    corpus: Corpus  # the texts that take part
+    names: list[str]  # of the groups
+    text_groups: np.ndarray
+    text_units: np.ndarray
+
+    @cached_property
+    def _observations(self) -> tuple[np.ndarray, np.ndarray]:
+        both = np.column_stack([self.text_units, self.text_groups])
+        distinct, of_text = np.unique(both, axis=0, return_inverse=True)
+        return distinct, of_text.ravel()
+
+    @property
+    def units(self) -> np.ndarray:
+        """Each observation's unit, in rising order."""
+        return self._observations[0][:, 0]
+
+    @property
+    def groups(self) -> np.ndarray:
+        """Each observation's group."""
+        return self._observations[0][:, 1]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """How many units each group has."""
+        return np.bincount(self.groups)
+
+    @property
+    def members(self) -> sparse.csr_matrix:
+        """A row for each observation, with a one for each of its texts."""
+        return members_of(self._observations[1])
+
+    @property
+    def median_lengths(self) -> np.ndarray:
+        """The median length of each group's texts."""
+        return pd.Series(self.corpus.lengths).groupby(self.text_groups).median().to_numpy()
+
+    @property
+    def is_whole_unit(self) -> np.ndarray:
+        """Whether an observation is all that its unit has."""
+        return np.bincount(self.units)[self.units] == 1
+
+    def against_the_rest(self, group: int) -> "Grouping":
+        """Return one group, as the first, and all the others as the second."""
+        others = self.names[:group] + self.names[group + 1 :]
+        names = [self.names[group], others[0] if len(others) == 1 else "the rest"]
+        return Grouping(self.corpus, names, (self.text_groups != group) * 1, self.text_units)
+
+    def dealt(self, draws: int, seed: int) -> Iterator[np.ndarray]:
+        """Yield each observation's group, in each of some random deals."""
+        return permutations_within(
+            self.groups, np.where(self.is_whole_unit, -1, self.units), draws, seed
+        )
+
+    @property
+    def deals(self) -> int:
+        """How many different deals there are."""
+        sizes = np.bincount(self.groups[self.is_whole_unit]).tolist()
+        across_units = prod(comb(sum(sizes[: k + 1]), size) for k, size in enumerate(sizes))
+        return across_units * prod(map(factorial, np.bincount(self.units).tolist()))
+
+    @property
+    def least_p_value(self) -> float:
+        """The share of the deals that give these very groups, under the same or other names."""
+        shared = ~self.is_whole_unit
+        # Two groups can swap names if they have as many whole units, and parts of the same units.
+        shapes = Counter(
+            (size, *self.units[shared & (self.groups == group)])
+            for group, size in enumerate(self.sizes)
+        )
+        return prod(map(factorial, shapes.values())) / self.deals
+
+
+def members_of(numbers: np.ndarray) -> sparse.csr_matrix:
+    """Return a row for each of the numbers from 0, with a one at each place that has it."""
+    places = np.arange(len(numbers))
+    return sparse.csr_matrix((np.ones(len(numbers), np.int32), (numbers, places)))
+
+
+def permutations_within(
+    values: np.ndarray, blocks: np.ndarray, draws: int, seed: int
+) -> Iterator[np.ndarray]:
+    """Yield the values in random orders, in which each stays within its block."""
+    rng, by_block = np.random.default_rng(seed), np.argsort(blocks, kind="stable")
+    for _ in range(draws):
+        result = np.empty_like(values)
+        result[by_block] = values[np.lexsort([rng.random(len(values)), blocks])]
+        yield result
+
+
+def check_draws(draws: int) -> None:
+    """Refuse a number of draws with which no p-value could be small."""
+    if not (isinstance(draws, int | np.integer) and draws >= 1 / LEVEL):
+        raise ValueError(f"draws must be a whole number, at least {1 / LEVEL:.0f}, not {draws!r}.")
+
+
+def warn_if_too_few(least_p_value: float, unit: str | None) -> None:
+    """Say so if the test could not have found any difference."""
+    if least_p_value > LEVEL:
+        things = f"units ({unit!r})" if unit else "texts"
+        warn(
+            f"There are too few {things} for any p-value to be small: the least possible is "
+            f"{least_p_value:.2g}. So a large one is no evidence that the texts are alike. "
+            f"It takes more {things}, not longer ones."
+        )
+
+
+def grouping(corpus: Corpus, by: str, unit: str | None) -> Grouping:
+    """Sort a corpus by two metadata columns, and name whatever has to be left out."""
+    own = labels(corpus, by)
+    is_blank, has_several = own.isna(), own.map(lambda label: isinstance(label, tuple))
+    if is_blank.any():
+        warn(f"Left out for having no {by!r}: {listing(own.index[is_blank])}.")
+    if has_several.any():
+        warn(f"Left out for having more than one {by!r}: {listing(own.index[has_several])}.")
+    own = own[~is_blank & ~has_several]
+    if own.nunique() < 2:
+        found = f"Every text that has one {by!r} has {own.iloc[0]!r}" if len(own) else None
+        raise ValueError(
+            f"{found or f'No text has just one {by!r}'}, so there is nothing to compare. "
+            "It takes two groups."
+        )
+
+    units = numbered_units(corpus.select(own.index), unit)
+    is_kept = _in_groups_of_two(own.tolist(), units, by, unit)
+    own, kept = own[is_kept], corpus.select(own.index[is_kept])
+    check_categories(kept, by)
+    check_independent(kept, by, units[is_kept])
+    names = sorted(own.unique(), key=label_key)
+    text_groups = own.map({name: number for number, name in enumerate(names)}).to_numpy(int)
+    text_units = np.unique(units[is_kept], return_inverse=True)[1]
+    sorted_texts = Grouping(kept, names, text_groups, text_units)
+    _warn_of_lengths(sorted_texts)
+    return sorted_texts
+
+
+def _warn_of_lengths(sorted_texts: Grouping) -> None:
+    lengths, names = sorted_texts.median_lengths, sorted_texts.names
+    if lengths.max() >= _FAR_LONGER * lengths.min():
+        longer, shorter = lengths.argmax(), lengths.argmin()
+        warn(
+            f"The median text has {lengths[longer]:,.0f} tokens in {names[longer]!r} and "
+            f"{lengths[shorter]:,.0f} in {names[shorter]!r}. A short text lacks most words, so "
+            "length alone can make these groups differ. To rule that out, compare the same number "
+            "of equal passages from each text.",
+            LengthWarning,
+        )
+
+
+def _in_groups_of_two(names: list[str], units: np.ndarray, by: str, unit: str | None) -> np.ndarray:
+    """Mark the texts whose group has two units. One unit cannot show how a group varies."""
+    sizes = Counter(name for name, _ in set(zip(names, units, strict=True)))
+    lone = sorted(name for name, size in sizes.items() if size == 1)
+    thing = repr(unit) if unit else "text"
+    if len(sizes) - len(lone) < 2:
+        raise ValueError(
+            f"In {by!r}, a group has only one {thing}: {listing(lone)}. One cannot show how much a "
+            "group varies, and a test needs two groups with two or more. To compare single texts, "
+            "read them in passages, as in window=500, and pass by='source' and no unit."
+        )
+    if lone:
+        warn(f"Left out, as groups of {by!r} with only one {thing}: {listing(lone)}.")
+    return ~np.isin(names, lone)
+
+
+def permutation_p_value(value: float, by_chance: np.ndarray) -> float:
+    """Return a permutation test's p-value. What was observed counts as one of the draws."""
+    as_large = np.count_nonzero(by_chance >= value - 1e-10 * abs(value))  # a tie, but for rounding
+    return float((1 + as_large) / (1 + len(by_chance)))

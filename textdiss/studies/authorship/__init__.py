@@ -1,0 +1,1 @@
+"""Who wrote it? Attribution and verification, and what the two share."""

@@ -1,0 +1,352 @@
+"""Which of some candidates wrote a text, how sure is that, and how often is it wrong?"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from textdiss import parallel
+from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.joining import check_comparable
+from textdiss.markup import literal
+from textdiss.measures.base import Measure
+from textdiss.measures.delta import frequencies
+from textdiss.measures.names import MeasureLike, resolve
+from textdiss.messages import listing, warn
+from textdiss.scoring.seen import warn_if_seen
+from textdiss.stats.calibration import Softmax, balanced_weights
+from textdiss.studies.authorship.familiarity import Usage, warn_of_foreign
+from textdiss.studies.authorship.pieces import (
+    check_lengths_are_known,
+    cut,
+    round_lengths,
+    share_of,
+    training_length,
+)
+from textdiss.studies.authorship.scorers import MeasureScorer, Scorer, WhitenedScorer
+from textdiss.studies.authorship.works import (
+    Works,
+    as_works,
+    passage_starts,
+    warn_if_known,
+    without_copies,
+)
+from textdiss.text.features import Characters
+
+_FOLDS = 10
+_LOW_SCORE, _LOW_FAMILIARITY = 0.04, 0.01  # the shares of held-out pieces that are called far
+# The most pieces to learn from, and to test. A measure compares every pair, so it gets fewer.
+_DEFAULT_SIZES, _SIZES_FOR_A_MEASURE = (20_000, 2000), (1000, 500)
+_LONG_BAG, _MUCH_LONGER = 2, 4  # times the longest training pieces, and a questioned text
+_COLUMNS = {
+    "best": object, "probability": float, "runner_up": object, "runner_up_probability": float,
+    "far": "boolean", "accuracy": float, "raw_accuracy": float, "tested_length": "Int64",
+    "tested_works": "Int64",
+}  # fmt: skip
+
+
+class _Trials(NamedTuple):
+    """Held-out pieces: a row of scores for each, and what else is known of it."""
+
+    scores: np.ndarray
+    authors: np.ndarray
+    works: np.ndarray
+    lengths: np.ndarray
+    familiarities: np.ndarray
+    handicaps: np.ndarray  # how much larger the author's profile is without the piece's work
+
+
+class Rehearsal(NamedTuple):
+    """What held-out pieces of one length have shown."""
+
+    raw_accuracy: float
+    accuracy: float
+    length: int
+    works: int
+    calibration: Softmax
+    low_score: float
+    low_familiarity: float
+
+
+def _folds(known: Works) -> pd.Series:
+    """Return each work's fold. An author's go to different folds, and an only work to none."""
+    first = known.first_rows
+    can_be_spared = known.works_of_authors[known.authors[first]] > 1
+    folds = np.where(can_be_spared, np.cumsum(can_be_spared) % _FOLDS, -1)
+    return pd.Series(folds, known.works[first])
+
+
+def _accuracy(scores: np.ndarray, authors: np.ndarray, weights: np.ndarray) -> float:
+    """A tie for first place counts as a guess among the tied."""
+    is_best = scores == scores.max(axis=1, keepdims=True)
+    credit = is_best[np.arange(len(authors)), authors] / is_best.sum(axis=1)
+    return float(np.average(credit, weights=weights))
+
+
+def _without_handicap(trials: _Trials, weights: np.ndarray) -> np.ndarray:
+    """Give the true authors back what they lost by having a work held out.
+
+    A profile made of fewer works has more noise, and so points less well at its author's next work.
+    The rivals keep all their works. Of an author with two, the handicap can cost a fifth of the
+    verdicts that the full profile would get right.
+    """
+    scores, own = trials.scores.copy(), (np.arange(len(trials.authors)), trials.authors)
+    usual_lead = max(0.0, weights @ (scores[own] - scores.mean(axis=1)))
+    scores[own] += usual_lead * (trials.handicaps - 1)
+    return scores
+
+
+def _summarise(trials: _Trials) -> Rehearsal:
+    weights = balanced_weights(trials.authors, trials.works)
+    scores = _without_handicap(trials, weights)
+    accuracy = _accuracy(scores, trials.authors, weights)
+
+    def quantile(values: np.ndarray, share: float) -> float:
+        return np.quantile(values, share, weights=weights, method="inverted_cdf")
+
+    return Rehearsal(
+        raw_accuracy=_accuracy(trials.scores, trials.authors, weights),
+        accuracy=accuracy,
+        length=int(quantile(trials.lengths, 0.5)),
+        works=len(np.unique(trials.works)),
+        calibration=Softmax.fit(scores, accuracy, weights, trials.works),
+        low_score=quantile(scores.max(axis=1), _LOW_SCORE),
+        low_familiarity=quantile(trials.familiarities, _LOW_FAMILIARITY),
+    )
+
+
+def rehearse(
+    training: Works, learn: Callable[[Works], Scorer], sizes: np.ndarray, tests: Iterable[Works]
+) -> list[Rehearsal]:
+    """Cross-validate by work, on each of some sets of test pieces.
+
+    Everything is learnt again in each fold. ``sizes`` is that of the scorer that saw all the works.
+    """
+    folds, tests = _folds(training), list(tests)
+    trials: list[list[_Trials]] = [[] for _ in tests]
+    for fold in parallel.progress(sorted(set(folds) - {-1}), "Cross-validating"):
+        held_works = folds.index[folds == fold]
+        rest = training.where(~np.isin(training.works, held_works))
+        scorer, usage = learn(rest), Usage(rest.texts)
+        for so_far, pieces in zip(trials, tests, strict=True):
+            held = pieces.where(np.isin(pieces.works, held_works))
+            so_far.append(
+                _Trials(
+                    scores=scorer.scores(held.texts),
+                    authors=held.authors,
+                    works=held.works,
+                    lengths=held.texts.lengths,
+                    familiarities=usage.familiarity(held.texts),
+                    handicaps=(scorer.sizes / sizes)[held.authors],
+                )
+            )
+    return [_summarise(_Trials(*map(np.concatenate, zip(*own, strict=True)))) for own in trials]
+
+
+class Trained:
+    """The default scorer or that of a measure, with the ``pieces`` that it has learnt from."""
+
+    def __init__(self, known: Works, measure: Measure | None, length: int, seed: int) -> None:
+        self._learn: Callable[[Works], Scorer] = WhitenedScorer
+        most_pieces, self._most_tests = _DEFAULT_SIZES
+        if measure is not None:
+            self._learn = partial(MeasureScorer, measure=measure)
+            most_pieces, self._most_tests = _SIZES_FOR_A_MEASURE
+        may_deal = measure is None or measure.reads == "counts"  # dealt words have no vector
+        self._known, self._cut = known, partial(cut, known, seed=seed, may_deal=may_deal)
+        self.pieces = self._cut(length, share_of(most_pieces, known))
+        self.scorer = self._learn(self.pieces)
+        self.usage = Usage(self.pieces.texts)
+
+    def rehearse(self, lengths: Iterable[int]) -> list[Rehearsal]:
+        """Cross-validate on pieces of each length."""
+        most = share_of(self._most_tests, self._known)
+        tests = [self._cut(length, most) for length in lengths]
+        return rehearse(self.pieces, self._learn, self.scorer.sizes, tests)
+
+
+def _check_candidates(known: Works, by: str) -> bool:
+    """Refuse a lone candidate. Return whether any work can be held out, and say what cannot."""
+    if len(known.names) < 2:
+        raise ValueError(
+            f"The known texts have only one {by!r}, {known.names[0]!r}, so there is nothing to "
+            "choose between. To ask whether one candidate wrote a text, use td.verify with a "
+            "background of other writers."
+        )
+    with_one_work = [known.names[k] for k in np.flatnonzero(known.works_of_authors < 2)]
+    can_test = len(known.names) - len(with_one_work) >= 2
+    if not can_test:
+        warn(
+            f"Only one work is known of {listing(with_one_work)} (texts that share a 'source' are "
+            "one work). A test needs two candidates with two works each, so the candidates are "
+            "ranked, but there is no probability and no accuracy."
+        )
+    elif with_one_work:
+        warn(
+            f"Only one work is known of {listing(with_one_work)}, so it cannot be held out. The "
+            "accuracy and the probabilities rest on the other candidates."
+        )
+    return can_test
+
+
+def _warn_of_bags(known: Works, questioned: Corpus) -> None:
+    """Words that are dealt from a whole book cover all its topics, as no real passage does."""
+    usual = np.median(known.texts.lengths)
+    if usual > max(
+        _LONG_BAG * training_length(known.texts), _MUCH_LONGER * questioned.lengths.min()
+    ):
+        warn(
+            "The known texts are much longer than a questioned one, so their words were dealt at "
+            "random into short pieces. Real passages give better verdicts and a fairer test: read "
+            "the known texts with window=250 and remainder='keep'."
+        )
+
+
+def _by_length(
+    known: Works, questioned: Corpus, measure: Measure | None, can_test: bool, seed: int
+) -> Iterator[tuple[Corpus, Trained, Rehearsal | None]]:
+    """Yield the questioned texts of each round length, with a scorer and its test there."""
+    lengths = round_lengths(questioned.lengths)
+    all_can_supply = known.longest_works.min()  # or a candidate would stand out by its short pieces
+    served: dict[int, list[int]] = defaultdict(list)
+    for length in np.unique(lengths).tolist():
+        served[training_length(known.texts, min(length, all_can_supply))].append(length)
+    for piece_length, own_lengths in served.items():
+        trained = Trained(known, measure, piece_length, seed)
+        rehearsals = trained.rehearse(own_lengths) if can_test else [None] * len(own_lengths)
+        for length, rehearsal in zip(own_lengths, rehearsals, strict=True):
+            ids = [questioned.ids[row] for row in np.flatnonzero(lengths == length)]
+            yield questioned.select(ids), trained, rehearsal
+
+
+def _telling_words(
+    trained: Trained, text: Corpus, best: int, runner_up: int, most: int
+) -> tuple[list[str], list[str]]:
+    """Return the words that most favour ``best``: those that the text uses much, and little."""
+    leads = trained.scorer.lead_by_word(text, best, runner_up)
+    words = leads[leads > 0].sort_values(ascending=False, kind="stable").index
+    own = frequencies(text, words.tolist()).toarray()[0]
+    is_used = own > trained.usage.rates.reindex(words, fill_value=0).to_numpy()
+    return words[is_used][:most].tolist(), words[~is_used][:most].tolist()
+
+
+def _verdicts(
+    texts: Corpus, trained: Trained, rehearsal: Rehearsal | None, words: int
+) -> pd.DataFrame:
+    scores, names = trained.scorer.scores(texts), np.array(trained.pieces.names, object)
+    best, runner_up = np.argsort(-scores, axis=1, kind="stable")[:, :2].T
+    table = pd.DataFrame({"best": names[best], "runner_up": names[runner_up]}, texts.ids)
+    table = table.reindex(columns=list(_COLUMNS))
+    if rehearsal:
+        rows = np.arange(len(texts))
+        probabilities = rehearsal.calibration.probabilities(scores)
+        is_unfamiliar = trained.usage.familiarity(texts) < rehearsal.low_familiarity
+        table = table.assign(
+            probability=probabilities[rows, best],
+            runner_up_probability=probabilities[rows, runner_up],
+            far=(scores[rows, best] < rehearsal.low_score) | is_unfamiliar,
+            accuracy=rehearsal.accuracy,
+            raw_accuracy=rehearsal.raw_accuracy,
+            tested_length=None if trained.pieces.texts.relative else rehearsal.length,
+            tested_works=rehearsal.works,
+        )
+    if words:
+        listed = [
+            _telling_words(trained, texts.select([text_id]), first, second, words)
+            for text_id, first, second in zip(texts.ids, best, runner_up, strict=True)
+        ]
+        table[["words_used", "words_avoided"]] = pd.DataFrame(listed, texts.ids)
+    return table.astype(_COLUMNS)
+
+
+def _places(questioned: Corpus) -> dict[str, np.ndarray]:
+    """Return where each passage lies in its text, if the questioned texts are passages."""
+    if np.isnan(passage_starts(questioned)).any() or "source" not in questioned.metadata:
+        return {}
+    places = {name: questioned.metadata[name].to_numpy() for name in ("source", "start")}
+    if not isinstance(questioned.features, Characters):  # whose lengths are not in tokens
+        places["end"] = places["start"] + questioned.lengths
+    return places
+
+
+def attribute(
+    known: Corpus,
+    questioned: Corpus,
+    by: str = "author",
+    measure: MeasureLike | None = None,
+    *,
+    words: int = 0,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Say which candidate wrote each questioned text, supposing that one of them did.
+
+    For the best verdicts, read both corpora with ``tokenizer="punctuated"``, and the known one with
+    ``window=250, remainder="keep"``. A row does not depend on the other questioned texts. To follow
+    the hands along one text, read it with ``window=``, and give the result to `plots.attribution`.
+
+    Parameters
+    ----------
+    known, by
+        Texts of known authorship, and the metadata column that names the candidates. Texts that
+        share a ``source`` are one work.
+    questioned
+        The texts in question, read with the same tokeniser and features.
+    measure
+        By default, root frequencies are whitened by the covariance within authors. With a measure,
+        a text goes to the candidate whose passages are nearest to it on average.
+    words
+        List this many of the words that favour the best candidate over the runner-up.
+    seed
+        For the words that are dealt from a known text, when it is longer than a questioned one.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each questioned text, with these columns:
+
+        - ``best``, ``runner_up``, and their ``probability`` and ``runner_up_probability``. All
+          candidates are taken as equally likely beforehand, however much is known of each.
+        - ``far``: the text is less like its best candidate, or has stranger words, than all but
+          about 5% of the candidates' own held-out pieces. Its author may be missing.
+        - ``raw_accuracy``: how often a piece of a held-out work goes to its author. Authors weigh
+          alike. ``accuracy`` allows for the work that the author's profile then lacks.
+        - ``tested_length`` and ``tested_works``: the median length of those pieces, and how many
+          works they came from.
+        - With ``words``: ``words_used`` more than in the known texts, and ``words_avoided``.
+        - For passages: their ``source``, ``start`` and ``end``.
+
+        Unless two candidates have two works each, nothing can be tested. Then only the names are
+        filled in, with a warning.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> essays = td.datasets.federalist()
+    >>> author = essays.metadata["author"]
+    >>> known = essays.select(author.index[author.isin(["Hamilton", "Madison", "Jay"])])
+    >>> td.attribute(known, essays.select(["No. 51"]))["best"].tolist()
+    ['Madison']
+    """
+    if not isinstance(words, Integral) or words < 0:
+        raise ValueError(f"words is how many words to list, such as 10, not {words!r}.")
+    chosen = None if measure is None else resolve(measure)
+    if chosen is None:  # a measure makes its own checks
+        check_comparable(questioned, known)
+    check_lengths_are_known(questioned, known, "known")
+    works = without_copies(as_works(known, by, "known"))
+    can_test = _check_candidates(works, by)
+    warn_if_known(questioned, works)
+    if chosen is None or chosen.reads == "counts":
+        warn_of_foreign(questioned, works.texts, "known")
+        _warn_of_bags(works, questioned)
+    if chosen is not None and not chosen.depends_on_corpus:  # any other learns again in each fold
+        warn_if_seen(chosen, known)
+
+    parts = _by_length(works, questioned, chosen, can_test, seed)
+    table = pd.concat(_verdicts(*part, words) for part in parts).loc[questioned.ids]
+    table = table.assign(**_places(questioned)).rename_axis("id")
+    return literal(table, [*questioned.ids, *works.names, *(known.vocabulary if words else [])])

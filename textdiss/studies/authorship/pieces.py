@@ -1,0 +1,147 @@
+"""Cut known works into pieces of about the length of a questioned text."""
+
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.pooling import mean_vectors
+from textdiss.messages import listing, warn
+from textdiss.studies.authorship.works import Works
+from textdiss.text.features import Characters
+from textdiss.text.matrices import membership
+
+# Texts are tested at the nearest of these lengths, so that those of like length share the work.
+_LENGTHS = np.outer(10 ** np.arange(9), [1, 1.5, 2, 3, 5, 7]).ravel().astype(np.int64)
+_NEAR_ENOUGH = 1.25  # a text that is too long by no more than this factor is left whole
+_SHORTEST_TRAINING, _LONGEST_TRAINING = 100, 1000  # tokens
+_CHARACTERS_PER_TOKEN = 5
+_FEW_PIECES = 3
+
+
+def round_lengths(lengths: np.ndarray) -> np.ndarray:
+    """Round each length to 1, 1.5, 2, 3, 5 or 7 times a power of ten."""
+    return _LENGTHS[np.searchsorted(np.sqrt(_LENGTHS[1:] * _LENGTHS[:-1].astype(float)), lengths)]
+
+
+def training_length(corpus: Corpus, wanted: float = np.inf) -> int:
+    """Return a length for pieces to learn from: they should show a style, yet be many."""
+    per_token = _CHARACTERS_PER_TOKEN if isinstance(corpus.features, Characters) else 1
+    return int(np.clip(wanted, _SHORTEST_TRAINING * per_token, _LONGEST_TRAINING * per_token))
+
+
+def check_lengths_are_known(asked: Corpus, reference: Corpus, role: str) -> None:
+    """A test at a text's length needs counts on both sides. Relative tables are taken whole."""
+    if asked.relative and not reference.relative:
+        raise ValueError(
+            f"The {role} texts are counts, and {listing(asked.ids, 3)} only relative frequencies, "
+            "so there is no length to test at. Give counts for both, or frequencies for both."
+        )
+    if reference.relative and not asked.relative:
+        warn(
+            f"The {role} texts are relative frequencies, and cannot be cut shorter. So the "
+            "probabilities hold only for a text that is as long as they were."
+        )
+
+
+def _spans(total: int, size: int, most: int) -> list[slice]:
+    """Cover ``total`` things with evenly spread spans of one size, or sample them with ``most``."""
+    if total <= _NEAR_ENOUGH * size:
+        return [slice(0, total)]
+    starts = np.linspace(0, total - size, min(ceil(total / size), most)).round().astype(int)
+    return [slice(start, start + size) for start in starts]
+
+
+def share_of(pieces: int, known: Works) -> int:
+    """Return each work's share of a number of pieces. No work is refused a few."""
+    return max(_FEW_PIECES, pieces // len(known.rows_of_works))
+
+
+def _dealt(texts: Corpus, row: int, length: int, most: int, seed: int) -> sparse.csr_matrix:
+    """Shuffle one text's words, and deal them into pieces."""
+    own = slice(*texts.counts.indptr[row : row + 2])
+    words = np.repeat(texts.counts.indices[own], texts.counts.data[own])
+    np.random.default_rng(seed).shuffle(words)
+    # With n-grams or a cut vocabulary, a text has more or fewer counts than tokens.
+    size = max(1, round(length * len(words) / texts.lengths[row]))
+    hands = [words[span] for span in _spans(len(words), size, most)]
+    counts = membership(hands, len(texts.vocabulary))
+    counts.sum_duplicates()
+    return counts
+
+
+def _joined(texts: Corpus, groups: list[np.ndarray]) -> Corpus:
+    """Make one text of each group of rows. It has the metadata of the first."""
+    members = membership(groups, len(texts))
+    lengths, vectors = members @ texts.lengths, mean_vectors(members, texts.vectors, texts.lengths)
+    first_rows = [rows[0] for rows in groups]
+    return _pieces_of(texts, first_rows, members @ texts.counts, lengths, vectors)
+
+
+def _pieces_of(
+    texts: Corpus,
+    origins: list[int] | np.ndarray,
+    counts: sparse.csr_matrix,
+    lengths: np.ndarray,
+    vectors: np.ndarray | None = None,
+) -> Corpus:
+    """Name pieces after the rows that they come from, and give them those rows' metadata."""
+    ids = [f"{texts.ids[row]} (piece {k})" for k, row in enumerate(origins, 1)]
+    metadata = texts.metadata.iloc[origins].set_axis(pd.Index(ids, name="id"))
+    embed = None if vectors is None else texts.embed
+    return replace(
+        texts, ids=ids, metadata=metadata, counts=counts, lengths=lengths, vectors=vectors,
+        embed=embed,
+    )  # fmt: skip
+
+
+def _without_scraps(rows: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
+    """Group a work's rows singly, but put a short remainder with the passage before it."""
+    is_scrap = lengths[rows[1:]] < lengths[rows[:-1]] / 2
+    return np.split(rows, np.flatnonzero(~is_scrap) + 1)
+
+
+def _runs(known: Works, length: int, most: int) -> Works:
+    """Join each work's consecutive passages into runs of about a length. Longer texts stay."""
+    groups, lengths = [], known.texts.lengths
+    for rows in known.rows_of_works:
+        passages = _without_scraps(rows, lengths)
+        usual_length = np.median(lengths[[passage[0] for passage in passages]])
+        spans = _spans(len(passages), max(1, round(length / usual_length)), most)
+        groups += [np.concatenate(passages[span]) for span in spans]
+    first = [rows[0] for rows in groups]
+    return Works(
+        _joined(known.texts, groups), known.authors[first], known.works[first], known.names
+    )
+
+
+def cut(known: Works, length: int, most: int, seed: int, may_deal: bool = True) -> Works:
+    """Return up to about ``most`` pieces of each work, each as near ``length`` as the work allows.
+
+    Passages are joined to reach the length. A text that is too long is only a bag of words, so its
+    pieces are words dealt at random, unless ``may_deal`` forbids that. A work's pieces depend on
+    that work alone.
+    """
+    if known.texts.relative:  # their lengths are not known
+        return known
+    runs = _runs(known, length, most)
+    texts = runs.texts
+    is_long = (texts.lengths > _NEAR_ENOUGH * length) & (texts.counts.getnnz(axis=1) > 0)
+    if not (may_deal and is_long.any()):
+        return runs
+
+    most_of_run = np.ceil(most / np.bincount(runs.works)[runs.works]).astype(int)
+    blocks, lengths = [], []
+    for row, whole in enumerate(texts.lengths):
+        if is_long[row]:
+            blocks.append(_dealt(texts, row, length, most_of_run[row], seed))
+            lengths += [length] * blocks[-1].shape[0]
+        else:
+            blocks.append(texts.counts[row])
+            lengths.append(whole)
+    origins = np.repeat(np.arange(len(texts)), [block.shape[0] for block in blocks])
+    pieces = _pieces_of(texts, origins, sparse.vstack(blocks, format="csr"), np.array(lengths))
+    return Works(pieces, runs.authors[origins], runs.works[origins], runs.names)

@@ -1,0 +1,105 @@
+"""Root frequencies, whitened by the covariance within authors.
+
+The square root gives common and rare words about the same sampling noise. Whitening then shrinks
+the directions in which one author's texts differ among themselves, such as topic or dialogue. It is
+the within-class covariance normalisation of Hatch, Kajarekar & Stolcke (2006).
+"""
+
+import numpy as np
+import scipy
+from scipy import sparse
+
+from textdiss.corpus.corpus import Corpus
+from textdiss.measures.delta import frequencies
+from textdiss.studies.authorship.works import Works
+from textdiss.text.matrices import row_sums
+
+_SHRINKAGE = 0.3  # in units of one piece's squared residual: few pieces whiten little
+_MOST_RESIDUALS = 2000
+_LEAST_SIGNAL = 1e-3
+
+
+def _roots(corpus: Corpus, words: list[str]) -> sparse.csr_matrix:
+    roots = frequencies(corpus, words).sqrt()
+    roots.sort_indices()  # so that a text's sums do not depend on its corpus's vocabulary
+    return roots
+
+
+def _means(groups: np.ndarray, lengths: np.ndarray, number: int) -> sparse.csr_matrix:
+    weights = lengths / np.bincount(groups, lengths)[groups]
+    return sparse.csr_matrix((weights, (groups, np.arange(len(groups)))), (number, len(groups)))
+
+
+def author_means(pieces: Works) -> sparse.csr_matrix:
+    """Return the matrix that averages rows by author. A longer piece weighs more."""
+    return _means(pieces.authors, pieces.texts.lengths, len(pieces.names))
+
+
+def _reliabilities(pieces: Works, roots: sparse.csr_matrix, profiles: np.ndarray) -> np.ndarray:
+    """Return how much of each author's profile is the author, and not the luck of a few works.
+
+    Luck pushes a profile away from the others, and its author's next work does not follow it. So a
+    centre midway between two profiles would favour the better-known author. One that is weighted
+    by these shares does not. They come from an analysis of variance among the works.
+    """
+    _, works = np.unique(pieces.works, return_inverse=True)
+    lengths, authors = pieces.texts.lengths, pieces.authors[pieces.first_rows]
+    shares = np.bincount(works, lengths) / np.bincount(pieces.authors, lengths)[authors]
+    luck = np.bincount(authors, shares**2, len(profiles))  # a profile's noise, if a work's is 1
+    is_present = luck > 0
+    if is_present.sum() < 2 or len(authors) == is_present.sum():
+        return is_present.astype(float)
+
+    squares_of_works = row_sums((_means(works, lengths, len(authors)) @ roots).power(2))
+    within = (shares @ squares_of_works - np.square(profiles).sum()) / (1 - luck[is_present]).sum()
+    between = profiles[is_present].var(axis=0, ddof=1).sum() - within * luck[is_present].mean()
+    between = max(between, _LEAST_SIGNAL * within, 1e-12)
+    return is_present * between / (between + within * luck)
+
+
+class Space:
+    """The commonest words of some pieces, their mean, and an inner product that favours style.
+
+    Each word is divided by its spread to the power ``evening``: 0 leaves common words their weight,
+    and 1 would give z-scores.
+    """
+
+    def __init__(self, pieces: Works, most_words: int, evening: float) -> None:
+        texts, means = pieces.texts, author_means(pieces)
+        # Under the root, a word that all use a little outranks a name that one uses a lot.
+        ubiquity = np.asarray((means @ _roots(texts, texts.vocabulary)).sum(axis=0)).ravel()
+        best = np.argsort(-ubiquity, kind="stable")[: min(most_words, np.count_nonzero(ubiquity))]
+        self.words = [texts.vocabulary[k] for k in best]
+
+        roots = _roots(texts, self.words)
+        variances = np.asarray(roots.power(2).mean(axis=0) - np.square(roots.mean(axis=0))).ravel()
+        if not len(best) or variances.max() < 1e-12:
+            raise ValueError("The texts do not differ in their word frequencies.")
+        self._scales = np.maximum(variances, 1e-3 * variances.mean()) ** (-evening / 2)
+        roots.data *= self._scales[roots.indices]
+
+        profiles = (means @ roots).toarray()
+        self.centre = np.average(profiles, axis=0, weights=_reliabilities(pieces, roots, profiles))
+        self.profiles = profiles - self.centre
+
+        rows = np.linspace(0, len(texts) - 1, min(len(texts), _MOST_RESIDUALS)).round().astype(int)
+        self._residuals = roots[rows].astype(np.float32).toarray()
+        self._residuals -= profiles.astype(np.float32)[pieces.authors[rows]]
+        gram = (self._residuals @ self._residuals.T).astype(float)
+        ridge = max(_SHRINKAGE * gram.diagonal().mean(), 1e-12)
+        self._factor = scipy.linalg.cho_factor(gram + ridge * np.eye(len(gram)))
+
+    def roots(self, corpus: Corpus) -> sparse.csr_matrix:
+        """Return the texts' scaled root frequencies, before the centre is taken off."""
+        roots = _roots(corpus, self.words)
+        roots.data *= self._scales[roots.indices]
+        return roots
+
+    def weigh(self, rows: np.ndarray) -> np.ndarray:
+        """Multiply centred rows by the inverse covariance, up to a constant (Woodbury's identity).
+
+        The whitened inner product of x and y is ``x @ weigh(y).T``.
+        """
+        products = self._residuals @ rows.T.astype(np.float32)
+        along_residuals = scipy.linalg.cho_solve(self._factor, products).astype(np.float32)
+        return rows - along_residuals.T @ self._residuals

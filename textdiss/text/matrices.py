@@ -1,0 +1,77 @@
+"""Add up the rows of a matrix of counts and pick its words, with as little copying as can be."""
+
+from collections.abc import Sequence
+from itertools import count, repeat
+
+import numpy as np
+from scipy import sparse
+
+_ROWS_AT_ONCE = 256
+
+
+def row_sums(counts: sparse.csr_matrix) -> np.ndarray:
+    """Sum each row in 64 bits, a few rows at a time: NumPy first widens all that it is to add."""
+    wide = np.result_type(counts.dtype, np.int64)  # relative frequencies stay floats
+    sums, ends = np.zeros(counts.shape[0], wide), counts.indptr[1:]
+    not_empty = np.flatnonzero(np.diff(counts.indptr))
+    for first in range(0, len(not_empty), _ROWS_AT_ONCE):
+        rows = not_empty[first : first + _ROWS_AT_ONCE]
+        starts = counts.indptr[rows]
+        entries = counts.data[starts[0] : ends[rows[-1]]]
+        sums[rows] = np.add.reduceat(entries, starts - starts[0], dtype=wide)
+    return sums
+
+
+def words_in_use(
+    counts: sparse.csr_matrix, vocabulary: Sequence[str]
+) -> tuple[np.ndarray, Sequence[str]]:
+    """Return some columns, with their words, among which are all that have a count.
+
+    A few texts out of many use little of the vocabulary, and then only that part need be read.
+    """
+    if counts.nnz >= len(vocabulary):
+        return np.arange(len(vocabulary)), vocabulary
+    columns = np.unique(counts.indices)
+    return columns, [vocabulary[k] for k in columns.tolist()]
+
+
+def _new_columns(
+    counts: sparse.csr_matrix, vocabulary: Sequence[str], words: Sequence[str]
+) -> np.ndarray:
+    """Return where each column belongs among ``words`` or, if nowhere, one place past them."""
+    columns, own_words = words_in_use(counts, vocabulary)
+    wanted, nowhere = dict(zip(words, count())), len(words)
+    places = np.full(len(vocabulary), nowhere, np.int32)
+    places[columns] = np.fromiter(map(wanted.get, own_words, repeat(nowhere)), np.int32)
+    return places
+
+
+def columns_for(
+    counts: sparse.csr_matrix, vocabulary: Sequence[str], words: Sequence[str]
+) -> sparse.csr_matrix:
+    """Return the counts of ``words``, in that order, with zeros for any that never occur."""
+    if vocabulary == words:
+        return counts
+    shape = (counts.shape[0], len(words))
+    if len(vocabulary) < len(words) and vocabulary == words[: len(vocabulary)]:
+        return sparse.csr_matrix((counts.data, counts.indices, counts.indptr), shape)
+    places = _new_columns(counts, vocabulary, words)
+    found = np.flatnonzero(places < len(words))
+    part = counts[:, found]
+    return sparse.csr_matrix((part.data, places[found].take(part.indices), part.indptr), shape)
+
+
+def dense_columns_for(
+    counts: sparse.csr_matrix, vocabulary: Sequence[str], words: Sequence[str]
+) -> np.ndarray:
+    """Return `columns_for` as an array. The other words go to a spare column, which is cut off."""
+    places = _new_columns(counts, vocabulary, words).take(counts.indices)
+    shape = (counts.shape[0], len(words) + 1)
+    return sparse.csr_matrix((counts.data, places, counts.indptr), shape).toarray()[:, :-1]
+
+
+def membership(groups: Sequence[np.ndarray], things: int) -> sparse.csr_matrix:
+    """Return a row for each group of numbered things, such as passages, with a one for each."""
+    ends = np.cumsum([0, *map(len, groups)])
+    parts = np.ones(ends[-1], np.int32), np.concatenate(groups), ends
+    return sparse.csr_matrix(parts, (len(groups), things))
