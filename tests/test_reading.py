@@ -6,7 +6,7 @@ import pytest
 
 import textdiss as td
 
-pytestmark = pytest.mark.filterwarnings("ignore:Not in Unicode")
+pytestmark = pytest.mark.filterwarnings("ignore::textdiss.AssumptionWarning")
 
 
 def matrix(*args, **options):

@@ -20,7 +20,16 @@ from .measures.names import Rarefied as Rarefied
 from .measures.names import as_measures as as_measures
 from .measures.profiles import Profile as Profile
 from .measures.sampling import redraw as redraw
+from .messages import AssumptionWarning as AssumptionWarning
+from .messages import DependenceWarning as DependenceWarning
+from .messages import InputWarning as InputWarning
+from .messages import LeakageWarning as LeakageWarning
+from .messages import LeftOutWarning as LeftOutWarning
 from .messages import LengthWarning as LengthWarning
+from .messages import MismatchWarning as MismatchWarning
+from .messages import PerformanceWarning as PerformanceWarning
+from .messages import PowerWarning as PowerWarning
+from .messages import TextdissWarning as TextdissWarning
 from .scoring.bag_of_words import PairTest as PairTest
 from .scoring.bag_of_words import pair_test as pair_test
 from .scoring.compare import across_languages as across_languages

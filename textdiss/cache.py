@@ -5,7 +5,6 @@ import os
 import pickle
 import sqlite3
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import cache, wraps
@@ -15,6 +14,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from textdiss.fingerprints import deep_fingerprint
 from textdiss.locations import DATA, SOURCE_AS_IMPORTED, build_folder, cache_folder, source_digest
+from textdiss.messages import PerformanceWarning, warn
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -80,10 +80,10 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         try:
             key = deep_fingerprint([function, dict(call.arguments), _surroundings()])
         except (TypeError, ValueError, RecursionError, pickle.PicklingError) as error:
-            warnings.warn(
+            warn(
                 f"This result is not cached, since a change in its inputs could not be seen: "
                 f"{error}",
-                stacklevel=2,
+                PerformanceWarning,
             )
             return function(*args, **kwargs)
 

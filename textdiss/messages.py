@@ -11,20 +11,6 @@ from textdiss.locations import PACKAGE
 _OURS = (f"{PACKAGE}{os.sep}", contextlib.__file__)
 
 
-def listing(names: Sequence[object], most: int = 10) -> str:
-    """Name the first few of some things, for a message."""
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(repr(str(name)) for name in names[:most]) + more
-
-
-def warn(message: str, category: type[Warning] = UserWarning) -> None:
-    """Warn at the line of the user's that called textdiss, however deep the cause lies."""
-    frame, level = inspect.currentframe(), 1
-    while frame is not None and frame.f_code.co_filename.startswith(_OURS):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
-
-
 class Unreadable(ValueError):
     """A file is damaged, or is not in a format that textdiss reads."""
 
@@ -33,8 +19,58 @@ class Scanned(ValueError):
     """A file holds pictures of its pages, and so no words."""
 
 
-class LengthWarning(UserWarning):
+class TextdissWarning(UserWarning):
+    """The base of every warning that textdiss gives."""
+
+
+class LeftOutWarning(TextdissWarning):
+    """A file, a text or a group was left out."""
+
+
+class AssumptionWarning(TextdissWarning):
+    """Something was not stated, such as an encoding or a sample size, and so it was assumed."""
+
+
+class InputWarning(TextdissWarning):
+    """A file, a table or an argument was used as it is, and may hold a mistake."""
+
+
+class MismatchWarning(TextdissWarning):
+    """Two corpora, or a corpus and a measure, may differ in their language, tokens or words."""
+
+
+class LengthWarning(TextdissWarning):
     """Unequal lengths can account for much of a result."""
+
+
+class DependenceWarning(TextdissWarning):
+    """Texts or words that belong together are taken as separate evidence."""
+
+
+class LeakageWarning(TextdissWarning):
+    """A method is tested on texts or authors that it has learned from."""
+
+
+class PowerWarning(TextdissWarning):
+    """There are too few units, works or words for part of the result."""
+
+
+class PerformanceWarning(TextdissWarning):
+    """The result is right, but could be had faster."""
+
+
+def listing(names: Sequence[object], most: int = 10) -> str:
+    """Name the first few of some things, for a message."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(repr(str(name)) for name in names[:most]) + more
+
+
+def warn(message: str, category: type[TextdissWarning]) -> None:
+    """Warn at the line of the user's that called textdiss, however deep the cause lies."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(_OURS):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
 
 
 def warn_of_guesses(code_pages: Mapping[str, str]) -> None:
@@ -46,5 +82,6 @@ def warn_of_guesses(code_pages: Mapping[str, str]) -> None:
         taken = "; ".join(f"{code_page} for {listing(names)}" for code_page, names in files.items())
         warn(
             f"Not in Unicode, so the encoding was guessed: {taken}. If that is wrong, or to "
-            "confirm it, pass encoding= (--encoding)."
+            "confirm it, pass encoding= (--encoding).",
+            AssumptionWarning,
         )

@@ -61,7 +61,7 @@ def test_an_empty_text_is_named():
         td.Corpus.from_texts({"blank": " "})
 
 
-@pytest.mark.filterwarnings("ignore:The known texts are much longer")
+@pytest.mark.filterwarnings("ignore::textdiss.LengthWarning")
 def test_a_very_short_text_gets_little_more_than_a_guess(known):
     asked = td.Corpus.from_texts({"one": "the", "few": "It is so."}, tokenizer="punctuated")
     assert td.attribute(known, asked)[["probability", "accuracy"]].max(axis=None) < 0.7

@@ -21,7 +21,7 @@ def table_of(corpus, values):
     return pd.DataFrame(values, corpus.ids, corpus.ids)
 
 
-@pytest.mark.filterwarnings("ignore:There are too few")
+@pytest.mark.filterwarnings("ignore::textdiss.PowerWarning")
 @pytest.mark.parametrize(
     ("distances", "pseudo_f", "p_value"),
     [
@@ -91,7 +91,7 @@ def test_a_planted_word_is_a_difference(addresses):
     assert td.compare_groups(td.read_corpus(passages), "planted", measure="jsd").p_value < 0.01
 
 
-@pytest.mark.filterwarnings("ignore:.* nests inside")
+@pytest.mark.filterwarnings("ignore::textdiss.DependenceWarning")
 def test_labels_dealt_to_presidents_are_rejected_at_the_nominal_rate(union, dealt):
     distances = td.pairwise(union, "cosine_delta")
 
@@ -181,7 +181,7 @@ class TestMessages:
         with pytest.raises(ValueError, match=message):
             call(labelled(**columns), "g", "u" if "u" in columns else None)
 
-    @pytest.mark.filterwarnings("ignore:No word has")
+    @pytest.mark.filterwarnings("ignore::textdiss.PowerWarning")
     @pytest.mark.parametrize(
         ("last", "message"),
         [

@@ -21,7 +21,7 @@ MEASURES = {
 
 
 def measure():
-    warnings.filterwarnings("ignore", "No m was given")
+    warnings.simplefilter("ignore", td.AssumptionWarning)
     sample = td.datasets.gutenberg()
     compile_kernels()
     for name, chosen in MEASURES.items():

@@ -141,7 +141,7 @@ def measure():
     if not (archive := local("pan14/train.tar.xz")):
         print("  needs pan14/train.tar.xz: set TEXTDISS_DATA")
         return
-    warnings.filterwarnings("ignore", "The (same text is known|known texts include)")
+    warnings.simplefilter("ignore", td.LeakageWarning)  # some problems share their texts
     results = {}
     for name, table in problems(archive).groupby("set"):
         folds = FOLDS_OF_NOVELS if name == "en_novels" else FOLDS

@@ -36,7 +36,6 @@ def test_compare_takes_a_sample_size(essays, capsys, options, measure):
     assert np.allclose(table, td.pairwise(td.read_corpus(essays), measure))
 
 
-@pytest.mark.filterwarnings("default:No m was given")
 def test_a_sample_size_is_reported_or_refused(essays, capsys):
     assert run("compare", essays, "--measure", "ness") == 0
     assert capsys.readouterr().err.count("this is ness(7)") == 1

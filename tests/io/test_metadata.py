@@ -3,7 +3,7 @@ import pytest
 
 import textdiss as td
 
-pytestmark = pytest.mark.filterwarnings("ignore:(Rows that match|Texts with) no")
+pytestmark = pytest.mark.filterwarnings("ignore::textdiss.InputWarning")
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def corpus():
 
 
 @pytest.mark.parametrize("name", td.plots.__all__)
-@pytest.mark.filterwarnings("ignore:There are too few")
+@pytest.mark.filterwarnings("ignore::textdiss.PowerWarning")
 def test_each_plot_draws_awkward_names_on_the_axes_it_is_given(corpus, name):
     table, by = td.pairwise(corpus), "$\\by$"
     verdicts = pd.DataFrame({"best": IDS, "runner_up": IDS[::-1], "far": True}, IDS)

@@ -11,7 +11,7 @@ from textdiss.cli.outputs import check_outputs, may_print, save_plot
 from textdiss.corpus.labels import optional_column
 from textdiss.io.export import save_table
 from textdiss.measures.names import resolve
-from textdiss.messages import listing, warn
+from textdiss.messages import AssumptionWarning, listing, warn
 
 _KNOWN_WINDOW = 250
 _WORD_COLUMNS = ["words_used", "words_avoided"]
@@ -72,8 +72,8 @@ def _read(args: Namespace, needs_vectors: bool) -> tuple[td.Corpus, td.Corpus]:
     if not (known.selection or any(choice is not None for choice in choices.values())):
         return known, questioned
     words = (known.pool("source") if window else known).keep(**choices).vocabulary
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "In the word list")  # which is not the user's own
+    # The questioned texts may lack some of these words, and the list is not the user's own.
+    with warnings.catch_warnings(action="ignore", category=td.InputWarning):
         return known.keep(words=words), questioned.keep(words=words)
 
 
@@ -85,7 +85,8 @@ def _column_of_candidates(known: td.Corpus, args: Namespace) -> str:
             warn(
                 f"{args.known} has folders within folders, and the innermost are taken as the "
                 f"candidates: {listing(td.labels(known, 'folder').unique().tolist())}. If that is "
-                "wrong, name the authors with --metadata or --name-pattern."
+                "wrong, name the authors with --metadata or --name-pattern.",
+                AssumptionWarning,
             )
         return "folder"
     raise ValueError(

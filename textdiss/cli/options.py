@@ -16,7 +16,7 @@ from textdiss.io.reading import Layout, open_texts, read_count_table, stylo_tabl
 from textdiss.io.tables import read_word_list
 from textdiss.measures.base import Measure
 from textdiss.measures.names import MEASURES, resolve
-from textdiss.messages import warn
+from textdiss.messages import InputWarning, warn
 from textdiss.text.embeddings import Embed
 from textdiss.text.tokens import TOKENIZERS
 
@@ -140,7 +140,7 @@ def count(args: Namespace, needs_vectors: bool, remainder: str = "drop") -> td.C
     if needs_vectors:
         embed = td.Embedder(args.model or td.Embedder.model, prompt=args.prompt)
     elif args.model or args.prompt:
-        warn("--model and --prompt have no effect, as no measure here reads vectors.")
+        warn("--model and --prompt have no effect, as no measure here reads vectors.", InputWarning)
     if _names_counts(args):
         if len(args.path) > 1:
             raise ValueError("--counts and --relative take one table.")

@@ -12,7 +12,15 @@ from scipy import sparse
 
 from textdiss import limits, parallel
 from textdiss.corpus.metadata import overlay
-from textdiss.messages import Scanned, Unreadable, listing, warn, warn_of_guesses
+from textdiss.messages import (
+    InputWarning,
+    LeftOutWarning,
+    Scanned,
+    Unreadable,
+    listing,
+    warn,
+    warn_of_guesses,
+)
 from textdiss.text import counting, embeddings, passages
 from textdiss.text.counting import Batch, count_batch, in_batches
 from textdiss.text.embeddings import Embed, Embedder, as_embedder
@@ -272,10 +280,12 @@ class _Tally:
         """Name whatever was guessed or left out, and refuse what may not be."""
         warn_of_guesses(self.guesses)
         for caveat, names in self.caveats.items():
-            warn(f"{'Each of ' if len(names) > 1 else ''}{listing(names)} {caveat}.")
+            warn(
+                f"{'Each of ' if len(names) > 1 else ''}{listing(names)} {caveat}.", LeftOutWarning
+            )
         if self.failures:
             more = f" So were {len(self.failures) - 5} more." if len(self.failures) > 5 else ""
-            warn(f"Skipped, as unreadable: {' '.join(self.failures[:5])}{more}")
+            warn(f"Skipped, as unreadable: {' '.join(self.failures[:5])}{more}", LeftOutWarning)
         place = f" in {where}" if where else ""
         if self.empty and not recipe.skip_empty:
             raise ValueError(
@@ -283,12 +293,14 @@ class _Tally:
                 "or pass empty='skip' (--empty skip)."
             )
         if self.empty:
-            warn(f"Left out{place}, as empty, with no words: {listing(self.empty)}.")
+            warn(
+                f"Left out{place}, as empty, with no words: {listing(self.empty)}.", LeftOutWarning
+            )
         too_short = f"shorter than the window of {recipe.window} tokens: {listing(self.short)}."
         if self.short and not self.rows:
             raise ValueError(f"Every text is {too_short}")
         if self.short:
-            warn(f"Left out, as {too_short}")
+            warn(f"Left out, as {too_short}", LeftOutWarning)
         if not self.rows:
             raise ValueError("The corpus is empty: it needs at least one text that has words.")
 
@@ -340,7 +352,8 @@ def _with_origins(metadata: pd.DataFrame, sources: list[str], starts: list[int])
     taken = [name for name in metadata.columns if str(name).lower() in ("source", "start")]
     if taken:
         warn(
-            f"A passage has its own source and start, so {listing(taken)} now begins with 'text_'."
+            f"A passage has its own source and start, so {listing(taken)} now begins with 'text_'.",
+            InputWarning,
         )
     metadata = metadata.rename(columns={name: f"text_{name}" for name in taken})
     return metadata.assign(source=sources, start=starts)

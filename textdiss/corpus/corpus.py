@@ -20,7 +20,7 @@ from textdiss.corpus.count_tables import CountTable, count_table
 from textdiss.corpus.metadata import match_metadata
 from textdiss.corpus.word_lists import WordList
 from textdiss.markup import literal, without_maths
-from textdiss.messages import listing, warn
+from textdiss.messages import DependenceWarning, listing, warn
 from textdiss.storage import PathLike
 from textdiss.text.counting import MAX_COUNT
 from textdiss.text.embeddings import Embed, Embedder, stored_embedder
@@ -248,7 +248,10 @@ class Corpus:
         require_counts(self, "pool")
         labels, members = pooling.pools_of(self.metadata, by)
         if len(overlapping_passages(self)):
-            warn("The passages overlap, so pooling them counts some words more than once.")
+            warn(
+                "The passages overlap, so pooling them counts some words more than once.",
+                DependenceWarning,
+            )
         counts, lengths = members @ self.counts, members @ self.lengths
         if counts.max() > MAX_COUNT:
             raise ValueError(

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from textdiss.corpus.labels import ID_COLUMNS, fold
-from textdiss.messages import listing, warn
+from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
 from textdiss.text import counting
 
 # What relative frequencies are a share of: one, a hundred, and so on.
@@ -94,7 +94,8 @@ def _warn_of_totals(matrix: sparse.csr_matrix, names: pd.Index, kind: str) -> No
         for k in (0, -1):
             if np.allclose(2 * matrix[k].toarray(), sums):
                 warn(
-                    f"The {kind} {names[k]!r} is the sum of the others. If it is a total, drop it."
+                    f"The {kind} {names[k]!r} is the sum of the others. If it is a total, drop it.",
+                    InputWarning,
                 )
 
 
@@ -165,6 +166,7 @@ def _whole(frequencies: sparse.csr_matrix, relative: bool | int) -> int:
     if relative is True and largest * _ROUNDING < whole:
         warn(
             f"A text's frequencies add up to {largest:g} at most, so they are taken to be out of "
-            f"{whole:,}. Say what they are out of, as in relative={whole} (--per {whole})."
+            f"{whole:,}. Say what they are out of, as in relative={whole} (--per {whole}).",
+            AssumptionWarning,
         )
     return whole

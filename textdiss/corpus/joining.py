@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus, from_matrix
-from textdiss.messages import warn
+from textdiss.messages import MismatchWarning, warn
 from textdiss.text.features import Elastigrams
 from textdiss.text.matrices import columns_for
 from textdiss.text.tokenizer_names import same_tokenizer
@@ -29,7 +29,8 @@ def _warn_of_old_spellings(corpus: Corpus, other: Corpus) -> None:
     if any(has_old) and not all(has_old):
         warn(
             "One corpus spells words with İ or tatweel as the default tokeniser no longer does, so "
-            "they match none in the other. Read its texts again."
+            "they match none in the other. Read its texts again.",
+            MismatchWarning,
         )
 
 
@@ -56,7 +57,8 @@ def warn_of_dropped_words(corpus: Corpus, other: Corpus) -> None:
         warn(
             "The corpora were cut down to different words, so a word that one has dropped will "
             "seem absent from its texts. Cut one, and then give the other "
-            ".keep(words=first.vocabulary)."
+            ".keep(words=first.vocabulary).",
+            MismatchWarning,
         )
 
 
@@ -67,13 +69,15 @@ def check_same_vectors(corpus: Corpus, other: Corpus) -> None:
     if corpus.embed and other.embed and corpus.embed.as_written != other.embed.as_written:
         warn(
             "One corpus was embedded as written and the other as tokens, which adds to every "
-            "distance between them. Give both the same td.Embedder(model, as_written=...)."
+            "distance between them. Give both the same td.Embedder(model, as_written=...).",
+            MismatchWarning,
         )
     are_of_tokens = corpus.embed is not None and not corpus.embed.as_written
     if are_of_tokens and not same_tokenizer(corpus.tokenizer, other.tokenizer):
         warn(
             "The vectors are of tokens, and the corpora were tokenised differently "
-            f"({corpus.tokenizer!r} and {other.tokenizer!r}), which adds to every distance."
+            f"({corpus.tokenizer!r} and {other.tokenizer!r}), which adds to every distance.",
+            MismatchWarning,
         )
 
 

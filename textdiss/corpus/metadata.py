@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import pandas as pd
 
 from textdiss.corpus.labels import FILE_COLUMNS, ID_COLUMNS, fold, label_key
-from textdiss.messages import listing, warn
+from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
 
 TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
 DOCUMENT_SUFFIXES = {".xml", ".tei", ".html", ".htm", ".xhtml", ".docx", ".epub", ".pdf"}
@@ -40,7 +40,7 @@ def match_metadata(
         ("Texts with no row", [text_id for text_id in names if text_id not in table.index]),
     ):
         if which:
-            warn(f"{problem} in {where}: {listing(which, 20)}.")
+            warn(f"{problem} in {where}: {listing(which, 20)}.", InputWarning)
     return table[~table.index.duplicated()].reindex(list(names))
 
 
@@ -120,7 +120,8 @@ def _key_column(
     if are_files and unused and all(str(cell).isdigit() for cell in cells(best)):
         warn(
             f"The column {table.columns[unused[0]]!r} of {where} names none of the files, so they "
-            f"were matched to the numbers in {table.columns[best]!r}. Check that this is right."
+            f"were matched to the numbers in {table.columns[best]!r}. Check that this is right.",
+            AssumptionWarning,
         )
     return best
 

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from textdiss.corpus.labels import find_column, tidy_labels
-from textdiss.messages import listing, warn
+from textdiss.messages import LeftOutWarning, listing, warn
 
 
 def pools_of(metadata: pd.DataFrame, by: str) -> tuple[list[str], sparse.csr_matrix]:
@@ -20,7 +20,7 @@ def pools_of(metadata: pd.DataFrame, by: str) -> tuple[list[str], sparse.csr_mat
     if not places:
         raise ValueError(f"No text has a {by!r}, so there is nothing to pool.")
     if blank := [i for i, own in zip(metadata.index, own_labels, strict=True) if not own]:
-        warn(f"Left out of the pools, as texts with no {by!r}: {listing(blank)}.")
+        warn(f"Left out of the pools, as texts with no {by!r}: {listing(blank)}.", LeftOutWarning)
     ones = np.ones(len(places), np.int64)
     members = sparse.csr_matrix((ones, tuple(np.array(places).T)), (len(number), len(metadata)))
     return list(number), members

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from textdiss.messages import listing, warn
+from textdiss.messages import InputWarning, listing, warn
 from textdiss.storage import PathLike, fingerprint
 from textdiss.text.tokens import normalised
 
@@ -39,9 +39,9 @@ def choose_words(
     unwanted = set() if without is None else _spellings(without, known)
     wanted = known if words is None else _spellings(words, known)
     if absent := sorted(wanted - known):
-        warn(f"In the word list, but in no text: {listing(absent)}.")
+        warn(f"In the word list, but in no text: {listing(absent)}.", InputWarning)
     if unwanted and unwanted.isdisjoint(known):
-        warn(f"No word of the stop list is in any text: {listing(sorted(unwanted))}.")
+        warn(f"No word of the stop list is in any text: {listing(sorted(unwanted))}.", InputWarning)
     sought = wanted - unwanted
 
     least_texts = max(1, np.ceil(round((in_share or 0) * counts.shape[0], 9)))

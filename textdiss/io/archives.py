@@ -16,7 +16,7 @@ from typing import IO
 
 from textdiss import limits
 from textdiss.io.files import File, printable
-from textdiss.messages import Unreadable, listing, warn
+from textdiss.messages import LeftOutWarning, Unreadable, listing, warn
 
 _TAR_ENDINGS = (".tar", ".tgz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _UTF8_FLAG = 0x800
@@ -31,7 +31,7 @@ def members(path: Path, stack: ExitStack) -> list[File]:
     """List the files of an archive. They can be read until ``stack`` is closed."""
     files, links = (_in_zip if path.suffix.lower() == ".zip" else _in_tar)(path, stack)
     if links:
-        warn(f"Skipped, as links inside {printable(path)}: {listing(links)}.")
+        warn(f"Skipped, as links inside {printable(path)}: {listing(links)}.", LeftOutWarning)
     return files
 
 

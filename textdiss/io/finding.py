@@ -14,7 +14,7 @@ from textdiss.corpus.metadata import DOCUMENT_SUFFIXES, TEXT_SUFFIXES
 from textdiss.io import archives
 from textdiss.io.files import TABLE_SUFFIXES, File, on_disk, printable
 from textdiss.io.frequencies import has_stylo_name
-from textdiss.messages import listing, warn
+from textdiss.messages import InputWarning, LeftOutWarning, listing, warn
 from textdiss.storage import PathLike
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r", "_success"}
@@ -77,10 +77,10 @@ def _add(
 
 def _described(paths: list[Path], home: Path, skip: Path | None) -> list[File]:
     if broken := [path for path in paths if not path.is_file()]:
-        warn(f"Skipped, as a broken link or no ordinary file: {listing(broken)}.")
+        warn(f"Skipped, as a broken link or no ordinary file: {listing(broken)}.", LeftOutWarning)
     wanted = [path for path in paths if path.is_file() and not (skip and path.samefile(skip))]
     if plots := [path for path in wanted if is_own_plot(path)]:
-        warn(f"Skipped, as a plot that textdiss drew: {listing(plots)}.")
+        warn(f"Skipped, as a plot that textdiss drew: {listing(plots)}.", LeftOutWarning)
     return [on_disk(path, path.relative_to(home)) for path in wanted if path not in plots]
 
 
@@ -135,7 +135,10 @@ def _walk(root: Path) -> list[Path]:
             else:
                 waiting.appendleft(path)
     if repeats:
-        warn(f"Skipped, as links to a folder that is read already, or above: {listing(repeats)}.")
+        warn(
+            f"Skipped, as links to a folder that is read already, or above: {listing(repeats)}.",
+            LeftOutWarning,
+        )
     return files
 
 
@@ -167,17 +170,24 @@ def _choose(files: list[File], where: str, found: Found) -> None:
     if skipped := [file.path for file in files if file.path not in chosen]:
         warn(
             f"Skipped, as not plain text: {listing(skipped)}. A folder's texts are its files in "
-            "plain text, TEI, HTML, docx, EPUB and PDF."
+            "plain text, TEI, HTML, docx, EPUB and PDF.",
+            LeftOutWarning,
         )
 
     if doubtful := [file.path for file in texts if file.path.stem.lower() in _ABOUT_THE_FOLDER]:
-        warn(f"Read as a text: {listing(doubtful)}. To leave it out, give a pattern, like '*.txt'.")
+        warn(
+            f"Read as a text: {listing(doubtful)}. To leave it out, give a pattern, like '*.txt'.",
+            InputWarning,
+        )
 
     plain = {_without_suffix(file) for file in texts if _is_plain(file)}
     others_beside_plain = [file for file in texts if plain and not _is_plain(file)]
     twins = {file.path for file in others_beside_plain if _without_suffix(file) in plain}
     if twins:
-        warn(f"Skipped, as a plain text file has the same name: {listing(sorted(twins))}.")
+        warn(
+            f"Skipped, as a plain text file has the same name: {listing(sorted(twins))}.",
+            LeftOutWarning,
+        )
     found.texts += [file for file in texts if file.path not in twins]
     found.tables += tables
     found.optional.update(file.name for file in others_beside_plain)
@@ -209,7 +219,10 @@ def by_id(files: Sequence[File]) -> dict[str, File]:
             misspelt.append(text_id)
         found[text_id] = file
     if misspelt:
-        warn(f"A file name is not UTF-8, so its id spells out the odd bytes: {listing(misspelt)}.")
+        warn(
+            f"A file name is not UTF-8, so its id spells out the odd bytes: {listing(misspelt)}.",
+            InputWarning,
+        )
     return found
 
 

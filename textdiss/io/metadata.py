@@ -17,7 +17,7 @@ from textdiss.corpus.metadata import (
 )
 from textdiss.io.files import RECORD_SUFFIXES, on_disk
 from textdiss.io.tables import Grid, Sheet, extent, read_records, read_sheets, table_under
-from textdiss.messages import listing, warn
+from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
 
 
 def sheet_metadata(
@@ -51,7 +51,10 @@ def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
         raise ValueError(f"No row of {path} names one of the texts. It needs their file names.")
     sheet = max(sheets, key=lambda sheet: texts_named(sheet.rows))
     if others := [other.title for other in sheets if other is not sheet]:
-        warn(f"The metadata is {sheet.name}. Other sheets name texts too: {listing(others)}.")
+        warn(
+            f"The metadata is {sheet.name}. Other sheets name texts too: {listing(others)}.",
+            AssumptionWarning,
+        )
     return table_under(sheet, _header(sheet, match))
 
 
@@ -112,7 +115,10 @@ def from_names(pattern: str, names: Mapping[str, str]) -> pd.DataFrame:
     if len(misfits) == len(names):
         raise ValueError(f"No name fits name_pattern {pattern!r}. They are {listing(misfits, 5)}.")
     if misfits:
-        warn(f"Left blank, as names that do not fit name_pattern {pattern!r}: {listing(misfits)}.")
+        warn(
+            f"Left blank, as names that do not fit name_pattern {pattern!r}: {listing(misfits)}.",
+            InputWarning,
+        )
     rows = [
         [cell.strip() for cell in match.groups()] if match else [None] * len(columns)
         for match in matches.values()

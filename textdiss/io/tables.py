@@ -22,7 +22,7 @@ from textdiss.corpus.labels import ID_COLUMNS, fold
 from textdiss.io.archives import open_package
 from textdiss.io.decoding import decode
 from textdiss.io.files import File, on_disk
-from textdiss.messages import warn, warn_of_guesses
+from textdiss.messages import InputWarning, warn, warn_of_guesses
 
 # The garbage collector soon forgets a tuple of strings, and would walk a list again and again.
 Row = tuple[str, ...]
@@ -83,7 +83,8 @@ def split_checked(text: str, separator: str, name: str) -> Grid:
     if suspects:
         warn(
             f"A quoted cell that starts on line {suspects[0]} of {name} holds lines that look like "
-            "rows of their own. If they are, look there for a stray quote."
+            "rows of their own. If they are, look there for a stray quote.",
+            InputWarning,
         )
     return rows
 

@@ -12,7 +12,7 @@ from textdiss.corpus.labels import ID_COLUMNS, find_column, fold
 from textdiss.io.decoding import decode
 from textdiss.io.files import RECORD_SUFFIXES, File
 from textdiss.io.tables import Grid, Row, Sheet, extent, read_records, read_sheets, table_under
-from textdiss.messages import listing, warn
+from textdiss.messages import InputWarning, LeftOutWarning, listing, warn
 
 _HEADER_ROWS = 50  # the header is among the first so many
 _FULL_EXCEL_CELL = 32_767
@@ -59,7 +59,8 @@ def read_tables(file: File, column: str, encoding: str | None = None) -> list[Ta
     if left_out := [sheet.title for sheet in sheets if sheet.title not in chosen]:
         warn(
             f"Skipped, as a sheet of {file.name} that is hidden, has no column {column!r}, or has "
-            f"other columns than the main one: {listing(left_out)}."
+            f"other columns than the main one: {listing(left_out)}.",
+            LeftOutWarning,
         )
     return [tables[title] for title in chosen]
 
@@ -123,7 +124,8 @@ def _checked_table(sheet: Sheet, header: int, column: str) -> pd.DataFrame:
     if sheet.title and any(len(text or "") == _FULL_EXCEL_CELL for text in texts):
         warn(
             f"A text in {sheet.name} has {_FULL_EXCEL_CELL:,} characters, the most that Excel "
-            "keeps, so its end is probably lost. Keep long texts in files, or in a CSV file."
+            "keeps, so its end is probably lost. Keep long texts in files, or in a CSV file.",
+            InputWarning,
         )
     return table
 

@@ -1,7 +1,6 @@
 """Measures that were fitted to labelled texts and then frozen: style, topic and period."""
 
 import re
-import warnings
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -21,7 +20,7 @@ from textdiss.measures.base import (
     unit_rows,
 )
 from textdiss.measures.halves import Halver, only_columns
-from textdiss.messages import listing, warn
+from textdiss.messages import MismatchWarning, listing, warn
 from textdiss.storage import PathLike
 from textdiss.text.matrices import words_in_use
 from textdiss.text.tokenizer_names import same_tokenizer
@@ -98,12 +97,12 @@ class Space:
         is_foreign = covered + 2 * chance_error < _LEAST_COVERAGE * self.coverage
         if is_foreign.any():
             foreign = [corpus.ids[row] for row in np.flatnonzero(is_foreign)]
-            warnings.warn(
+            warn(
                 f"The fitted measure's vocabulary covers only {covered[is_foreign].mean():.0%} of "
                 f"the words in {listing(foreign)}, against a usual {self.coverage:.0%}, so its "
                 "distances mean little there. Is that another language or spelling? Use "
                 "cosine_delta, or fit your own with td.fit.",
-                stacklevel=2,
+                MismatchWarning,
             )
 
 
@@ -202,7 +201,8 @@ class Fitted(DenseMeasure):
         if corpus.selection and not set(corpus.vocabulary).issuperset(self.space.words):
             warn(
                 f"{self.name} has its own list of words, and will take those that keep() dropped "
-                "to be absent from the texts. Give it the corpus with all its words."
+                "to be absent from the texts. Give it the corpus with all its words.",
+                MismatchWarning,
             )
         if not (self.any_tokenizer or same_tokenizer(corpus.tokenizer, self.space.tokenizer)):
             raise ValueError(

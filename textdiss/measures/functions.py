@@ -1,6 +1,5 @@
 """A user's function of two count vectors as a measure: over all words, or over the pair's own."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +9,7 @@ from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.measures.base import Measure
+from textdiss.messages import PerformanceWarning, warn
 
 CountFunction = Callable[[np.ndarray, np.ndarray], float]
 _SLOW_CELLS = 2 * 10**8  # pairs times words: a second or so of work for a simple function
@@ -80,10 +80,10 @@ class Compact(Function):
 
 @cache  # once is enough, and Python's own filter forgets whenever pandas changes the filters
 def _suggest_compact(name: str) -> None:
-    warnings.warn(
+    warn(
         f"{name} is given a count for every word of the corpus, and most are zeros. If it ignores "
         f"the words that neither text has, td.Compact({name}) is much faster.",
-        stacklevel=2,
+        PerformanceWarning,
     )
 
 

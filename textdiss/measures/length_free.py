@@ -16,7 +16,7 @@ from textdiss.measures import presence
 from textdiss.measures.base import Measure, pair_columns, pair_counts
 from textdiss.measures.presence import chance, squared_chance
 from textdiss.measures.word_terms import is_small_block, is_small_job
-from textdiss.messages import listing, warn
+from textdiss.messages import AssumptionWarning, listing, warn
 from textdiss.text.matrices import row_sums
 
 Array = np.ndarray
@@ -121,7 +121,8 @@ class _SampleMeasure(Measure):
             warn(
                 f"No m was given, so this is {fixed.name}: m = {fixed.m} is half the length of the "
                 f"shortest text, {fixed._m_from!r}. Only values at one m can be compared. To keep "
-                f"this one, give td.{type(self).__name__} the argument m={fixed.m}."
+                f"this one, give td.{type(self).__name__} the argument m={fixed.m}.",
+                AssumptionWarning,
             )
         return fixed.m, fixed.name
 

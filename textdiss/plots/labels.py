@@ -16,7 +16,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 
-from textdiss.messages import warn
+from textdiss.messages import InputWarning, warn
 
 _LONGEST_LABEL = 60  # characters
 _POINTS_PER_INCH = 72
@@ -83,7 +83,8 @@ def find_fonts(ax: Axes) -> Axes:
         warn(
             f"No font that matplotlib knows has {''.join(sorted(missing)[:8])!r}, so they will be "
             "drawn as boxes. Install one for that script, such as Noto Sans CJK for Chinese, and "
-            f"delete fontlist*.json in {matplotlib.get_cachedir()} so that it is found."
+            f"delete fontlist*.json in {matplotlib.get_cachedir()} so that it is found.",
+            InputWarning,
         )
     return ax
 

@@ -1,6 +1,5 @@
 """Two texts as bags of independent words, permuted: `pair_test`, and the warning on length."""
 
-import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures.base import Measure, pair_columns
 from textdiss.measures.engine import on_rows
 from textdiss.measures.names import MeasureLike, resolve
-from textdiss.messages import LengthWarning
+from textdiss.messages import DependenceWarning, LengthWarning, warn
 from textdiss.stats.estimate import interval
 from textdiss.stats.permutation import permutation_p_value
 from textdiss.text.matrices import row_sums
@@ -104,7 +103,7 @@ def check_lengths(corpus: Corpus, measure: Measure, i: int, j: int) -> None:
     equal = pair.dealt((pair.x + pair.y).sum() // 2, _DRAWS, rng).mean()
     seen = pair.observed()
     if abs(unequal - equal) >= max(abs(seen - equal) / 2, 0.05 * seen, 1e-12):
-        warnings.warn(
+        warn(
             f"Unequal lengths can account for much of {measure.name} here. {corpus.ids[i]!r} and "
             f"{corpus.ids[j]!r} differ {ratio:.0f}-fold in length and score {seen:.3g}; their "
             f"words dealt at random score {unequal:.3g} at those lengths and {equal:.3g} at equal "
@@ -112,7 +111,6 @@ def check_lengths(corpus: Corpus, measure: Measure, i: int, j: int) -> None:
             "short passage still scores as further away, since it has fewer topics. To avoid that "
             "too, compare passages of one length.",
             LengthWarning,
-            stacklevel=3,
         )
 
 
@@ -164,7 +162,7 @@ def pair_test(
     require_counts(corpus, "pair_test")
     if draws < 39:
         raise ValueError("A 95% interval needs at least 39 draws.")
-    warnings.warn(_WHAT_IT_TESTS, stacklevel=2)
+    warn(_WHAT_IT_TESTS, DependenceWarning)
     pair, rng = _word_pair(corpus, measure, a, b), np.random.default_rng(seed)
     value = pair.observed()
     null, again = [], []

@@ -1,6 +1,5 @@
 """How different are these texts? Any measure on two strings, on listed pairs, or on all pairs."""
 
-import warnings
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -16,7 +15,7 @@ from textdiss.measures.anchors import profile_distances
 from textdiss.measures.base import Measure, pair_counts
 from textdiss.measures.engine import narrowed
 from textdiss.measures.names import MeasureLike, Measures, as_measures, resolve
-from textdiss.messages import listing
+from textdiss.messages import AssumptionWarning, listing, warn
 from textdiss.scoring.bag_of_words import check_lengths
 from textdiss.scoring.pairs import Pairs, pair_rows
 from textdiss.scoring.seen import warn_if_seen
@@ -92,11 +91,11 @@ def _against(other: Corpus | None, measure: Measure) -> Measure:
         return measure
     if len(other) >= measure.least_reference:
         return measure.with_reference(other)
-    warnings.warn(
+    warn(
         f"{measure.name} needs {measure.least_reference} texts to take its statistics from, and "
         f"other= has {len(other)}. They are taken from both corpora instead, so each value will "
         "change if texts are added to the first or removed from it.",
-        stacklevel=3,
+        AssumptionWarning,
     )
     return measure
 

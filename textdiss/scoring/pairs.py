@@ -1,6 +1,5 @@
 """Tables of pairs of texts, and how to draw them from the same and from different groups."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
@@ -9,7 +8,7 @@ import pandas as pd
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal
-from textdiss.messages import listing
+from textdiss.messages import DependenceWarning, LeftOutWarning, listing, warn
 from textdiss.stats.design import blank_ids, group_rows, labels_of, numbered_units, standard_order
 from textdiss.stats.pair_sampling import draw_rows
 
@@ -70,7 +69,7 @@ def grouped_rows(
             f"{max(map(len, groups), default=0)}. It takes two groups, one with two texts or more."
         )
     if blank := blank_ids(corpus, own_labels):
-        warnings.warn(f"Left out for having no {by!r}: {listing(blank)}.", stacklevel=3)
+        warn(f"Left out for having no {by!r}: {listing(blank)}.", LeftOutWarning)
 
     rng = np.random.default_rng(seed)
     if not unit:
@@ -82,10 +81,10 @@ def grouped_rows(
 
     # Leaving out the pairs within a unit would leave no same-group pair.
     if labels_of(corpus, unit) != own_labels:
-        warnings.warn(
+        warn(
             f"No group of {by!r} has more than one {unit!r}, so the pairs within a {unit!r} "
             f"are kept. What they show may be due to the {unit!r}, and not to the {by!r}.",
-            stacklevel=3,
+            DependenceWarning,
         )
     return draw_rows(groups, n, rng)
 

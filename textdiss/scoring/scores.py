@@ -1,6 +1,5 @@
 """How well does each measure tell pairs in one group from pairs in two?"""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ from textdiss.measures.base import Measure
 from textdiss.measures.engine import on_rows, sweep_rows
 from textdiss.measures.jsd import JSD
 from textdiss.measures.names import MeasureLike, Measures, as_measures, resolve
-from textdiss.messages import LengthWarning, listing
+from textdiss.messages import LengthWarning, listing, warn
 from textdiss.scoring.compare import pair_distances
 from textdiss.scoring.pairs import PAIRS, grouped_rows, pair_rows, same_group
 from textdiss.scoring.seen import warn_if_seen
@@ -283,9 +282,8 @@ def _check_baseline(table: pd.DataFrame, by: str) -> None:
     if length["low"] > 0.5 and weak:
         has_tried_ness = others["measure"].str.contains("ness|truncated_jsd").any()
         or_ness = "" if has_tried_ness else ", or try ness, which has no bias from sample size"
-        warnings.warn(
+        warn(
             f"Length alone scores {length['auc']:.3f} on {by!r}. Its gain over chance (0.5) is at "
             f"least half that of {listing(weak)}. Compare passages of one length{or_ness}.",
             LengthWarning,
-            stacklevel=3,
         )

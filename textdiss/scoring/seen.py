@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-import warnings
 from collections import defaultdict
 from typing import NamedTuple
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import fold, label_key
 from textdiss.measures.base import Measure
-from textdiss.messages import listing
+from textdiss.messages import LeakageWarning, listing, warn
 from textdiss.stats.design import spellings_in
 
 _PEOPLE = {"author", "writer", "speaker"}
@@ -87,8 +86,8 @@ def warn_if_seen(measure: Measure, corpus: Corpus) -> None:
         what = f"other texts of {listing(familiar)}, to judge by the names"
     else:
         return
-    warnings.warn(
+    warn(
         f"{measure.name} was fitted to {what}, so its score flatters it. "
         "Score it on other authors.",
-        stacklevel=3,
+        LeakageWarning,
     )

@@ -1,11 +1,11 @@
 """The score P(X < Y), and intervals for it that resample authors."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from textdiss.messages import PowerWarning, warn
 from textdiss.stats.estimate import DRAWS, LEAST_UNITS, Estimate, effective_number, resampled_counts
 from textdiss.storage import fingerprint
 
@@ -93,10 +93,10 @@ def _units_worth(same: np.ndarray, different: np.ndarray) -> float:
     is only as sure as the weaker of its two kinds of pair.
     """
     if (count := len(np.union1d(same, different))) < LEAST_UNITS:
-        warnings.warn(
+        warn(
             f"No interval is given: it takes {LEAST_UNITS} independent texts or units to tell how "
             f"much a score varies, and these pairs have {count}.",
-            stacklevel=4,
+            PowerWarning,
         )
         return np.nan
     return min(effective_number(np.bincount(kind.ravel())) for kind in (same, different))

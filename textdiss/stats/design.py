@@ -10,7 +10,7 @@ from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus, overlapping_passages
 from textdiss.corpus.labels import entries, find_column, fold, label_key, tidy_labels
-from textdiss.messages import listing, warn
+from textdiss.messages import AssumptionWarning, DependenceWarning, listing, warn
 from textdiss.stats.pair_sampling import draw_rows
 from textdiss.storage import fingerprint
 from textdiss.text.matrices import row_sums
@@ -114,7 +114,8 @@ def numbered_units(corpus: Corpus, column: str | None) -> np.ndarray:
     if blank := blank_ids(corpus, labels_of(corpus, column)):
         warn(
             f"No {column!r} is given for {listing(blank)}. Each is taken as a unit of its own, "
-            "which flatters the result if some of them belong together."
+            "which flatters the result if some of them belong together.",
+            DependenceWarning,
         )
     return independent_units(corpus, column)
 
@@ -160,7 +161,8 @@ def check_categories(corpus: Corpus, by: str) -> None:
             f"{by!r} holds years, dates or numbers, and each of its {len(values)} values is taken "
             f"as an unrelated category: {values[0]} is no nearer to {values[1]} than to "
             f"{values[-1]}. To score periods, add a column that puts them into a few spans. "
-            "To see change over time, use td.drift."
+            "To see change over time, use td.drift.",
+            AssumptionWarning,
         )
 
 
@@ -171,7 +173,8 @@ def check_nesting(corpus: Corpus, by: str, pairs: np.ndarray) -> None:
         warn(
             f"{column!r} nests inside {by!r}: {share:.0%} of the same-group pairs share "
             f"a {column!r}, which may be all that makes them alike. Pass unit={column!r} to leave "
-            "those pairs out."
+            "those pairs out.",
+            DependenceWarning,
         )
 
 
@@ -181,7 +184,8 @@ def check_overlap(corpus: Corpus, units: np.ndarray) -> None:
     if (first != second).any():
         warn(
             "The passages overlap, so they are not separate evidence, and the p-values will be too "
-            "small. Read them without step=."
+            "small. Read them without step=.",
+            DependenceWarning,
         )
 
 
@@ -194,7 +198,8 @@ def check_independent(corpus: Corpus, by: str, units: np.ndarray) -> None:
         column, _ = nested
         warn(
             f"{column!r} nests inside {by!r}. Texts that share a {column!r} may be alike for that "
-            f"reason alone, which would make the p-values too small. If so, pass unit={column!r}."
+            f"reason alone, which would make the p-values too small. If so, pass unit={column!r}.",
+            DependenceWarning,
         )
 
 

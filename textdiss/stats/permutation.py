@@ -12,7 +12,7 @@ from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import label_key
-from textdiss.messages import LengthWarning, listing, warn
+from textdiss.messages import LeftOutWarning, LengthWarning, PowerWarning, listing, warn
 from textdiss.stats.design import check_categories, check_independent, labels, numbered_units
 
 LEVEL = 0.05  # below which the messages call a p-value small
@@ -131,7 +131,8 @@ def warn_if_too_few(least_p_value: float, unit: str | None) -> None:
         warn(
             f"There are too few {things} for any p-value to be small: the least possible is "
             f"{least_p_value:.2g}. So a large one is no evidence that the texts are alike. "
-            f"It takes more {things}, not longer ones."
+            f"It takes more {things}, not longer ones.",
+            PowerWarning,
         )
 
 
@@ -140,9 +141,12 @@ def grouping(corpus: Corpus, by: str, unit: str | None) -> Grouping:
     own = labels(corpus, by)
     is_blank, has_several = own.isna(), own.map(lambda label: isinstance(label, tuple))
     if is_blank.any():
-        warn(f"Left out for having no {by!r}: {listing(own.index[is_blank])}.")
+        warn(f"Left out for having no {by!r}: {listing(own.index[is_blank])}.", LeftOutWarning)
     if has_several.any():
-        warn(f"Left out for having more than one {by!r}: {listing(own.index[has_several])}.")
+        warn(
+            f"Left out for having more than one {by!r}: {listing(own.index[has_several])}.",
+            LeftOutWarning,
+        )
     own = own[~is_blank & ~has_several]
     if own.nunique() < 2:
         found = f"Every text that has one {by!r} has {own.iloc[0]!r}" if len(own) else None
@@ -189,7 +193,9 @@ def _in_groups_of_two(names: list[str], units: np.ndarray, by: str, unit: str | 
             "read them in passages, as in window=500, and pass by='source' and no unit."
         )
     if lone:
-        warn(f"Left out, as groups of {by!r} with only one {thing}: {listing(lone)}.")
+        warn(
+            f"Left out, as groups of {by!r} with only one {thing}: {listing(lone)}.", LeftOutWarning
+        )
     return ~np.isin(names, lone)
 
 

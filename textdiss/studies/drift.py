@@ -14,7 +14,14 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.dates import read_times
 from textdiss.corpus.labels import find_column
 from textdiss.markup import without_maths
-from textdiss.messages import listing, warn
+from textdiss.messages import (
+    AssumptionWarning,
+    DependenceWarning,
+    InputWarning,
+    LeftOutWarning,
+    listing,
+    warn,
+)
 from textdiss.scoring.compare import Distances, distances_within
 from textdiss.stats.design import check_overlap, numbered_units
 from textdiss.stats.estimate import DRAWS, LEAST_UNITS, Estimate, effective_number, interval
@@ -134,13 +141,20 @@ def dated(corpus: Corpus, by: str, unit: str | None) -> tuple[Corpus, np.ndarray
             f"{by!r} holds no years, dates or numbers. For groups, use compare_groups."
         )
     if not is_dated.all():
-        warn(f"Left out for having no year or date in {by!r}: {listing(cells.index[~is_dated])}.")
+        warn(
+            f"Left out for having no year or date in {by!r}: {listing(cells.index[~is_dated])}.",
+            LeftOutWarning,
+        )
     if read.only_the_year:
-        warn(f"Only the year could be read in {by!r} for {listing(read.only_the_year)}.")
+        warn(
+            f"Only the year could be read in {by!r} for {listing(read.only_the_year)}.",
+            AssumptionWarning,
+        )
     if read.order_is_a_guess:
         warn(
             f"The dates in {by!r} do not agree on, or do not show, whether the day or the month "
-            "comes first, so 03/04 was read as 3 April. To settle it, write them like 1850-04-03."
+            "comes first, so 03/04 was read as 3 April. To settle it, write them like 1850-04-03.",
+            AssumptionWarning,
         )
 
     kept, times = corpus.select(cells.index[is_dated]), read.values[is_dated]
@@ -164,7 +178,8 @@ def _warn_of_strays(corpus: Corpus, times: np.ndarray, by: str) -> None:
         warn(
             f"{by!r} is far from all the others for {listing(corpus.metadata.index[is_stray])}, of "
             f"which the first was read as {times[is_stray][0]:g}. If that is a slip, or stands for "
-            "no date, mend it or leave it blank: it stretches the span and the curve."
+            "no date, mend it or leave it blank: it stretches the span and the curve.",
+            InputWarning,
         )
 
 
@@ -174,7 +189,8 @@ def _warn_of_passages(corpus: Corpus, times: np.ndarray, units: np.ndarray) -> N
         if pd.Series(units).groupby([sources, times]).nunique().max() > 1:
             return warn(
                 "The passages of one text are taken as separate evidence, so the p-value will be "
-                "too small and the intervals too narrow. Pass unit='source', or a wider unit."
+                "too small and the intervals too narrow. Pass unit='source', or a wider unit.",
+                DependenceWarning,
             )
     check_overlap(corpus, units)
 

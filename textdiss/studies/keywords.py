@@ -12,7 +12,7 @@ from scipy import sparse
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import label_key
 from textdiss.markup import literal
-from textdiss.messages import listing, warn
+from textdiss.messages import PowerWarning, listing, warn
 from textdiss.stats.permutation import LEVEL, Grouping, grouping, members_of, warn_if_too_few
 
 _USUAL_MIN_UNITS = 5
@@ -149,7 +149,8 @@ def _warn_if_hopeless(table: pd.DataFrame, least_p_value: float, unit: str | Non
             f"No word has a small q-value, but with so few {repr(unit) if unit else 'text'}s and "
             f"{len(table):,} words to test, none could unless {needed:,} of them parted the groups "
             "perfectly. Test fewer words, chosen without regard to the groups, as with "
-            "corpus.keep(most_frequent=100)."
+            "corpus.keep(most_frequent=100).",
+            PowerWarning,
         )
 
 

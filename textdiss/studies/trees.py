@@ -21,7 +21,7 @@ from textdiss.markup import literal, without_maths
 from textdiss.measures import engine
 from textdiss.measures.base import Measure
 from textdiss.measures.names import Halved, MeasureLike, resolve
-from textdiss.messages import listing, warn
+from textdiss.messages import InputWarning, PowerWarning, listing, warn
 from textdiss.scoring.compare import pairwise
 from textdiss.stats.geometry import LINKAGES, cluster
 
@@ -312,12 +312,14 @@ def tree(
     if resampler.failures > draws / 10:
         warn(
             f"{measure.name} failed on {resampler.failures} halves of the words, which were drawn "
-            "again. Some text has very few words, and the support of its groups may be too high."
+            "again. Some text has very few words, and the support of its groups may be too high.",
+            PowerWarning,
         )
     if votes and not ever_differs:
         warn(
             f"{measure.name} gave the same distances whichever words were left out. If it reads "
-            "none, as a measure of length or of metadata does, the support means nothing."
+            "none, as a measure of length or of metadata does, the support means nothing.",
+            InputWarning,
         )
 
     order, nodes = majority_tree(votes, draws, cluster(whole, linkage, ordered=True))

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from textdiss.fingerprints import is_library, with_nested
-from textdiss.messages import warn
+from textdiss.messages import MismatchWarning, warn
 from textdiss.storage import fingerprint
 from textdiss.text.tokens import TOKENIZERS, Tokenizer
 
@@ -62,7 +62,8 @@ def same_tokenizer(one: str, other: str) -> bool:
     if settings != other_settings:
         warn(
             f"The texts may have been tokenised differently: {name} used a list, set, dict or "
-            "object whose contents differ. A cache does no harm, but another stop list would."
+            "object whose contents differ. A cache does no harm, but another stop list would.",
+            MismatchWarning,
         )
     return True
 

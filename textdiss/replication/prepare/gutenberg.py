@@ -4,7 +4,6 @@ import lzma
 import re
 import tarfile
 import time
-import warnings
 import zipfile
 import zlib
 from collections import Counter
@@ -21,7 +20,7 @@ from textdiss.io.archives import read_member
 from textdiss.io.documents import RawText
 from textdiss.io.files import on_disk
 from textdiss.locations import cache_folder
-from textdiss.messages import listing
+from textdiss.messages import InputWarning, listing, warn
 from textdiss.replication.prepare import books, sources
 from textdiss.storage import fingerprint
 from textdiss.text.embeddings import Embedder
@@ -144,7 +143,7 @@ def prepare_gutenberg(
     catalogue: pd.DataFrame = books.read_catalogue(metadata) if metadata else gutenberg().metadata
     raw = TokenisedBooks(paths, catalogue.index, mirror, scheduler)
     if unknown := sorted(set(raw.keys) - set(catalogue.index)):
-        warnings.warn(f"No metadata for {listing(unknown)}: see --metadata.", stacklevel=2)
+        warn(f"No metadata for {listing(unknown)}: see --metadata.", InputWarning)
     corpus = books.save_counts(
         ((book, Counter(raw.tokens_of(book))) for book in parallel.progress(raw.keys, "Counting")),
         catalogue,

@@ -16,7 +16,7 @@ from textdiss.markup import literal
 from textdiss.measures.base import Measure
 from textdiss.measures.delta import frequencies
 from textdiss.measures.names import MeasureLike, resolve
-from textdiss.messages import listing, warn
+from textdiss.messages import LengthWarning, PowerWarning, listing, warn
 from textdiss.scoring.seen import warn_if_seen
 from textdiss.stats.calibration import Softmax, balanced_weights
 from textdiss.studies.authorship.familiarity import Usage, warn_of_foreign
@@ -183,12 +183,14 @@ def _check_candidates(known: Works, by: str) -> bool:
         warn(
             f"Only one work is known of {listing(with_one_work)} (texts that share a 'source' are "
             "one work). A test needs two candidates with two works each, so the candidates are "
-            "ranked, but there is no probability and no accuracy."
+            "ranked, but there is no probability and no accuracy.",
+            PowerWarning,
         )
     elif with_one_work:
         warn(
             f"Only one work is known of {listing(with_one_work)}, so it cannot be held out. The "
-            "accuracy and the probabilities rest on the other candidates."
+            "accuracy and the probabilities rest on the other candidates.",
+            PowerWarning,
         )
     return can_test
 
@@ -202,7 +204,8 @@ def _warn_of_bags(known: Works, questioned: Corpus) -> None:
         warn(
             "The known texts are much longer than a questioned one, so their words were dealt at "
             "random into short pieces. Real passages give better verdicts and a fairer test: read "
-            "the known texts with window=250 and remainder='keep'."
+            "the known texts with window=250 and remainder='keep'.",
+            LengthWarning,
         )
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.measures.delta import frequencies
-from textdiss.messages import listing, warn
+from textdiss.messages import MismatchWarning, listing, warn
 
 _RARE = 1e-5  # a word that is rarer than this in the known texts is hardly more familiar than none
 _FOREIGN = 0.5  # of the known texts' own familiarity
@@ -41,5 +41,6 @@ def warn_of_foreign(texts: Corpus, known: Corpus, role: str) -> None:
         ids = [texts.ids[row] for row in np.flatnonzero(is_foreign)]
         warn(
             f"The {role} texts use few of the words of {listing(ids)}, so the probabilities there "
-            "mean little. Are they in another language?"
+            "mean little. Are they in another language?",
+            MismatchWarning,
         )

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.pooling import mean_vectors
-from textdiss.messages import listing, warn
+from textdiss.messages import LengthWarning, listing, warn
 from textdiss.studies.authorship.works import Works
 from textdiss.text.features import Characters
 from textdiss.text.matrices import membership
@@ -43,7 +43,8 @@ def check_lengths_are_known(asked: Corpus, reference: Corpus, role: str) -> None
     if reference.relative and not asked.relative:
         warn(
             f"The {role} texts are relative frequencies, and cannot be cut shorter. So the "
-            "probabilities hold only for a text that is as long as they were."
+            "probabilities hold only for a text that is as long as they were.",
+            LengthWarning,
         )
 
 

@@ -1,8 +1,7 @@
 """How near a text is to each candidate: by whitened root frequencies, or by any measure."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -11,10 +10,13 @@ import pandas as pd
 from textdiss.corpus.corpus import Corpus
 from textdiss.measures import engine
 from textdiss.measures.base import Measure
+from textdiss.messages import AssumptionWarning
 from textdiss.studies.authorship.whitening import Space, author_means
 from textdiss.studies.authorship.works import Works
 
 _WORDS, _EVENING, _RIDGE = 10_000, 0.5, 0.3
+# The pieces' length settles a default m, and no value is shown, so it needs no report.
+_quiet_about_m = partial(warnings.catch_warnings, action="ignore", category=AssumptionWarning)
 
 
 class Scorer(Protocol):
@@ -62,14 +64,6 @@ class WhitenedScorer:
         return pd.Series(centred * weights, self.space.words)
 
 
-@contextmanager
-def _any_m() -> Iterator[None]:
-    """The pieces' length settles a default m, and no value is shown, so it needs no report."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "No m was given")
-        yield
-
-
 class MeasureScorer:
     """A text's score is minus its mean distance to a candidate's pieces.
 
@@ -87,14 +81,14 @@ class MeasureScorer:
         batches = [texts]
         if self._measure.depends_on_corpus:  # still, as through a default m: so ask singly
             batches = [texts.select([text_id]) for text_id in texts.ids]
-        with _any_m():
+        with _quiet_about_m():
             blocks = [engine.matrix(batch, self._measure, self._pieces) for batch in batches]
         return -(self._means @ np.vstack(blocks).T).T
 
     def lead_by_word(self, text: Corpus, first: int, second: int) -> pd.Series:
         both, (row,), columns = engine.sides(text, self._pieces, self._measure)
         weights = (self._means[second] - self._means[first]).tocoo()
-        with _any_m():
+        with _quiet_about_m():
             terms = [
                 weight * self._measure.contributions(both, row, columns[piece])
                 for piece, weight in zip(weights.col, weights.data, strict=True)

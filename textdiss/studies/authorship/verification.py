@@ -13,7 +13,7 @@ from textdiss.corpus.joining import check_comparable
 from textdiss.corpus.labels import label_key
 from textdiss.markup import literal
 from textdiss.measures.base import unit_rows
-from textdiss.messages import listing, warn
+from textdiss.messages import LeakageWarning, PowerWarning, listing, warn
 from textdiss.stats.calibration import Logistic, balanced_weights
 from textdiss.studies.authorship.familiarity import warn_of_foreign
 from textdiss.studies.authorship.pieces import (
@@ -195,7 +195,8 @@ def _other_writers(background: Corpus, candidates: Works, by: str) -> Works:
     if in_both := [name for name in candidates.names if label_key(name) in keys]:
         warn(
             f"The background should be of other writers, but it has texts by {listing(in_both)}. "
-            "If those are the candidates themselves, their probabilities will be too low."
+            "If those are the candidates themselves, their probabilities will be too low.",
+            LeakageWarning,
         )
     return with_aliases_merged(writers)
 
@@ -269,7 +270,8 @@ def verify(
             warn(
                 f"In trials on the {role} texts, a writer's own text of about {length:,} tokens "
                 "scored no higher than a stranger's. So the probability there stays at even odds, "
-                "and is no evidence either way."
+                "and is no evidence either way.",
+                PowerWarning,
             )
     ids, names = pd.Index(questioned.ids, name="id"), pd.Index(candidates.names, name=by)
     return literal(pd.DataFrame(probabilities, ids, names), [*ids, *names])

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import find_column, label_key, optional_column
-from textdiss.messages import listing, warn
+from textdiss.messages import LeakageWarning, LeftOutWarning, listing, warn
 from textdiss.stats.design import group_rows, labels, standard_order
 from textdiss.text.features import Characters
 from textdiss.text.matrices import columns_for, row_sums, words_in_use
@@ -114,7 +114,10 @@ def _one_author_each(corpus: Corpus, by: str, role: str) -> pd.Series:
         raise ValueError(f"None of the {role} texts has exactly one {by!r}.")
     if not has_one.all():
         left_out = listing(authors.index[~has_one].tolist())
-        warn(f"Left out of the {role} texts, as having no {by!r} or several: {left_out}.")
+        warn(
+            f"Left out of the {role} texts, as having no {by!r} or several: {left_out}.",
+            LeftOutWarning,
+        )
     return authors[has_one]
 
 
@@ -183,7 +186,10 @@ def without_copies(works: Works) -> Works:
     contents = _contents(works)
     claimants = pd.Series(works.authors).groupby(contents).transform("nunique").to_numpy()
     if contested := [works.texts.ids[row] for row in works.first_rows if claimants[row] > 1]:
-        warn(f"The same text is known under more than one name: {listing(contested)}.")
+        warn(
+            f"The same text is known under more than one name: {listing(contested)}.",
+            LeakageWarning,
+        )
     return _first_copies(works, [works.authors, contents])
 
 
@@ -223,5 +229,6 @@ def warn_if_known(questioned: Corpus, known: Works) -> None:
     if ids := [questioned.ids[row] for row in np.flatnonzero(is_known)]:
         warn(
             f"The known texts include {listing(ids)}, so the verdict there only repeats a label. "
-            "Take a questioned text out of the known ones."
+            "Take a questioned text out of the known ones.",
+            LeakageWarning,
         )
