@@ -47,9 +47,7 @@ sphinx:
       # The measures' workings, which book/extending.md describes once, and a named tuple's fields.
       exclude-members: >-
         represent, halves, pairs, block, between, contributions, with_reference, needs_corpus,
-        depends_on_corpus, least_reference, fitted_units, any_tokenizer, has_own_words,
-        expected_tokenizer, name, project, as_stored, inner, candidates, vectors, at_orders,
-        label, colour, marker
+        name, project, as_stored, inner, candidates, vectors, label, colour, marker
     autodoc_inherit_docstrings: false
     default_role: py:obj
     toc_object_entries_show_parents: hide

@@ -4,6 +4,7 @@ from . import plots as plots
 from . import theory as theory
 from .cache import cached as cached
 from .corpus.corpus import Corpus as Corpus
+from .corpus.joining import concat as concat
 from .io.reading import read_corpus as read_corpus
 from .measures.base import DenseMeasure as DenseMeasure
 from .measures.delta import BurrowsDelta as BurrowsDelta

@@ -15,8 +15,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-# Version 2 added optional entries to a corpus's header, so version 1 needs no migration.
-FORMAT_VERSION = 2
+# Version 2 added optional entries to a corpus's header, and version 3 an optional column of its
+# texts. So an earlier version needs no migration.
+FORMAT_VERSION = 3
 _ROWS_AT_ONCE = 512
 PathLike = str | os.PathLike[str]
 _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")

@@ -8,13 +8,13 @@ from textdiss.studies.authorship.pieces import cut, round_lengths
 from textdiss.studies.authorship.scorers import MeasureScorer, WhitenedScorer
 from textdiss.studies.authorship.verification import Cohort
 from textdiss.studies.authorship.whitening import Space
-from textdiss.studies.authorship.works import as_works
+from textdiss.studies.authorship.works import known_works
 
 
 @pytest.fixture(scope="module")
 def works(where):
     passages = where(td.datasets.federalist(window=500), "number in [2, 3, 10, 14, 80, 81]")
-    return as_works(passages, "author", "known")
+    return known_works(passages, "author")
 
 
 def test_lengths_are_rounded_on_a_logarithmic_scale():

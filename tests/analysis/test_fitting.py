@@ -6,12 +6,12 @@ import pytest
 import textdiss as td
 from textdiss.io.documents import RawText
 from textdiss.scoring.cross_validation import unit_folds
-from textdiss.stats.design import units_of
+from textdiss.stats.design import Design
 
 
 @pytest.fixture(scope="module")
 def halves(sample):
-    folds = unit_folds(units_of(sample, "author"), 5, 0)
+    folds = unit_folds(Design(sample, unit="author").units, 5, 0)
     return [sample.select(np.array(sample.ids)[folds == k]) for k in (0, 1)]
 
 

@@ -44,13 +44,6 @@ def test_leaving_out_a_units_pairs_keeps_the_others_in_proportion():
     assert shares[0] == pytest.approx(shares[1], abs=0.005)
 
 
-def test_resample_is_another_name_for_unit(corpus):
-    by_unit = td.evaluate(corpus, "party", "jsd", unit="president")
-    assert by_unit.equals(td.evaluate(corpus, "party", "jsd", resample="President"))
-    with pytest.raises(ValueError, match="Give only unit="):
-        td.evaluate(corpus, "party", "jsd", unit="president", resample="year")
-
-
 def test_listed_pairs_lose_those_within_a_unit_unless_the_units_are_the_groups(corpus):
     president = corpus.metadata["president"]
     pairs = td.draw_pairs(corpus, "party", 500)

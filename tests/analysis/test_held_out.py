@@ -61,11 +61,30 @@ def test_a_measure_that_has_seen_the_texts_is_refused(sample, pairs):
         td.cross_validate(sample, pairs, "style", unit="author")
 
 
-def test_a_joint_author_on_both_sides_is_refused(sample, pairs):
-    jointly = [[name, "An editor"] for name in sample.metadata["author"]]
+@pytest.mark.parametrize("has_library", [False, True])
+def test_co_authors_are_held_out_together(sample, pairs, has_library):
+    """Each author of two books or more wrote the first with the next such author."""
+    author = sample.metadata["author"]
+    firsts = author[author.duplicated(keep=False)].drop_duplicates()
+    partner = dict(zip(firsts.index[::2], firsts.iloc[1::2], strict=False))
+    jointly = [[name, partner[i]] if i in partner else [name] for i, name in author.items()]
     corpus = replace(sample, metadata=sample.metadata.assign(author=jointly))
-    with pytest.raises(ValueError, match="fitted to and scored: 'an editor'"):
-        td.cross_validate(corpus, pairs, "cosine_delta", unit="author")
+
+    class Unseen(LengthsUnlessSeen):
+        def represent(self, corpus):
+            known = set(self.authors.explode())
+            is_new = corpus.metadata["author"].map(known.isdisjoint)
+            return np.where(is_new, corpus.lengths, -1e9)[:, None]
+
+    library = sample if has_library else None  # in which nothing shows that they worked together
+    found = td.cross_validate(corpus, pairs, td.Learned(Unseen), unit="author", learn_from=library)
+    assert np.array_equal(found, summed_lengths(sample, pairs))
+
+
+def test_a_text_on_both_sides_under_two_names_is_refused(sample, pairs):
+    library = replace(sample, metadata=sample.metadata.assign(author=sample.metadata["title"]))
+    with pytest.raises(ValueError, match="Both fitted to and scored"):
+        td.cross_validate(sample, pairs, "cosine_delta", unit="author", learn_from=library)
 
 
 def test_choosing_among_useless_settings_gains_nothing_but_a_good_one_is_found(sample):

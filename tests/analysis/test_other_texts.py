@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import textdiss as td
+from textdiss.measures.base import traits
 from textdiss.measures.names import MEASURES
 from textdiss.measures.profiles import DISTANCES, TRANSFORMS
 
@@ -60,7 +61,7 @@ def test_the_api_page_says_truly_what_a_measure_depends_on(read, name):
         for company in ((0, 1, 2, 3), (4, 5, 6, 7, 8))
     )
     assert (abs(one - other) > 1e-9) == said_to_depend
-    assert td.as_measures(name)[name].depends_on_corpus == said_to_depend
+    assert traits(td.as_measures(name)[name]).depends_on_corpus == said_to_depend
 
 
 @pytest.mark.parametrize("measure", [*AT_A_FIXED_M, *OBJECTS], ids=lambda m: getattr(m, "name", m))

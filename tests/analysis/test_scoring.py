@@ -26,7 +26,7 @@ def test_groups_are_drawn_in_proportion_to_their_size():
 
 def test_scoring_drawn_pairs_is_what_evaluate_does(corpus, pairs):
     score = td.score_pairs(corpus, pairs, ["jaccard"], resample="type").loc["jaccard", "auc"]
-    expected = td.evaluate(corpus, "type", "jaccard", pairs=300, resample="type").iloc[0]
+    expected = td.evaluate(corpus, "type", "jaccard", pairs=300, unit="type").iloc[0]
     assert [score.value, score.low, score.high] == pytest.approx(expected.iloc[1:].tolist())
 
 

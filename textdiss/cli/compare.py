@@ -37,7 +37,7 @@ def describe_evaluate(evaluate: ArgumentParser) -> None:
         "--alpha", action="append", type=float, metavar="A", help="an order of JSD; may be repeated"
     )
     evaluate.add_argument(
-        "--unit", "--resample", metavar="COLUMN",
+        "--unit", metavar="COLUMN",
         help="such as the speaker: pairs within one are left out, and intervals resample them",
     )  # fmt: skip
     evaluate.add_argument("--seed", type=int, default=0, help="default: 0")

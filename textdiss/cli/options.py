@@ -162,6 +162,7 @@ def count(args: Namespace, needs_vectors: bool, remainder: str = "drop") -> td.C
             empty=args.empty,
             dehyphenate=args.dehyphenate,
             remainder=remainder,
+            keep_text=False,  # no command looks at it again
         )
     return corpus
 

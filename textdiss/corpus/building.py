@@ -1,9 +1,10 @@
-"""What the reader of every format returns, and what several of them need."""
+"""Texts to counts and vectors, in one pass."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -12,8 +13,9 @@ from scipy import sparse
 
 from textdiss import limits, parallel
 from textdiss.corpus.metadata import overlay
+from textdiss.corpus.passages import name_passages
+from textdiss.corpus.running_text import Excerpt, RunningText, packed
 from textdiss.messages import (
-    InputWarning,
     LeftOutWarning,
     Scanned,
     Unreadable,
@@ -70,10 +72,11 @@ class Texts(NamedTuple):
     """Strings or files, ``size`` bytes in all. ``where`` names the table of the strings."""
 
     ids: list[str]
-    items: Iterable[str | Unread]
+    items: Iterable[str | Excerpt | Unread]
     size: int
     metadata: pd.DataFrame
     where: str | None = None
+    has_excerpts: bool = False  # each would take its whole text along to another process
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,7 @@ class Recipe:
     skip_empty: bool
     dehyphenate: bool
     keep_remainder: bool
+    keep_text: bool
 
     @classmethod
     def checked(
@@ -100,6 +104,7 @@ class Recipe:
         empty: str = "error",
         dehyphenate: bool = False,
         remainder: str = "drop",
+        keep_text: bool = True,
     ) -> "Recipe":
         """Check the arguments, before any text is read."""
         if features != "words" and not isinstance(features, Elastigrams | Characters):
@@ -111,7 +116,7 @@ class Recipe:
             raise ValueError(f"empty must be 'error' or 'skip', not {empty!r}.")
         passages.check_window(window, step, remainder)
         function, embedder = resolve_tokenizer(tokenizer), as_embedder(embed)
-        choices = empty == "skip", dehyphenate, remainder == "keep"
+        choices = empty == "skip", dehyphenate, remainder == "keep", keep_text
         return cls(function, features, embedder, window, step or window, *choices)
 
     @property
@@ -138,15 +143,17 @@ class Measured(NamedTuple):
     tokenizer: str
     features: Features
     embed: Embedder | None
+    text: RunningText | None
 
 
 class _Part(NamedTuple):
     """A whole text or a passage: its counts or, for elastigrams, its tokens, and what to embed."""
 
-    start: int
     length: int
     content: Mapping[str, int] | list[str]
     chunks: list[str]
+    start: int = 0  # in the text that it was cut from
+    span: tuple[int, int, int] = (0, 1, 1)  # in the original, as `RunningText` has it
 
 
 class _Reading(NamedTuple):
@@ -154,20 +161,31 @@ class _Reading(NamedTuple):
 
     parts: list[_Part]
     is_short: bool = False
+    data: bytes | None = None  # the original, if it is to be kept
     name: str | None = None
     document: Document | None = None
     failure: str | None = None
 
 
-def _texts_in(reading: _Reading | Batch) -> int:
-    return reading.counts.shape[0] if isinstance(reading, Batch) else 1
+class _Readings(NamedTuple):
+    """What became of many short texts."""
+
+    batch: Batch
+    data: list[bytes]
 
 
-def _read(recipe: Recipe, item: str | Unread | list[str]) -> _Reading | Batch:
+def _texts_in(reading: _Reading | _Readings) -> int:
+    return reading.batch.counts.shape[0] if isinstance(reading, _Readings) else 1
+
+
+def _read(recipe: Recipe, item: str | Excerpt | Unread | list[str]) -> _Reading | _Readings:
     """Do all the work on one text, or on a batch of short ones, perhaps in another process."""
     if isinstance(item, list):
-        return count_batch(list(map(join_broken_words, item)) if recipe.dehyphenate else item)
+        texts = list(map(join_broken_words, item)) if recipe.dehyphenate else item
+        return _Readings(count_batch(texts), list(map(packed, texts)) if recipe.keep_text else [])
     if isinstance(item, str):
+        return _count(recipe, item)
+    if isinstance(item, Excerpt):
         return _cut(recipe, item)
     try:
         document = item.read()
@@ -176,45 +194,50 @@ def _read(recipe: Recipe, item: str | Unread | list[str]) -> _Reading | Batch:
         if not may_skip:
             raise ValueError(str(error)) from error
         return _Reading([], failure=str(error))
-    reading = _cut(recipe, document.text)
+    reading = _count(recipe, document.text)
     if item.is_optional and not (reading.parts or reading.is_short):
         return _Reading([], failure=f"{item.name} has no words.")
     return reading._replace(name=item.name, document=replace(document, text=""))
 
 
-def _cut(recipe: Recipe, text: str) -> _Reading:
+def _count(recipe: Recipe, text: str) -> _Reading:
     if recipe.dehyphenate:
         text = join_broken_words(text)
+    data = packed(text) if recipe.keep_text else None
     if recipe.only_counts_words:
         counts = counting.count_words(recipe.tokenizer, text)
-        return _Reading([_Part(0, sum(counts.values()), counts, [])] if counts else [])
+        return _Reading([_Part(sum(counts.values()), counts, [])] if counts else [], data=data)
     tokens = counting.tokenize(recipe.tokenizer, text)
-    window = recipe.window or len(tokens)
-    if not tokens:
-        return _Reading([])
-    starts = passages.starts_of(len(tokens), window, recipe.step or window, recipe.keep_remainder)
+    return _cut(recipe, Excerpt(text, tokens, 0, len(tokens), data)) if tokens else _Reading([])
+
+
+def _cut(recipe: Recipe, excerpt: Excerpt) -> _Reading:
+    text, tokens, first, last, data = excerpt
+    window = recipe.window or last - first
+    starts = passages.starts_of(last - first, window, recipe.step or window, recipe.keep_remainder)
     if not starts:
         return _Reading([], is_short=True)
+    begins = first + np.array(starts)
+    ends = np.minimum(begins + window, last)
     written = [text] * len(starts)
     if recipe.window and recipe.needs_written_text:
-        written = passages.as_written(text, recipe.tokenizer, len(tokens), starts, window)
+        written = passages.as_written(text, recipe.tokenizer, len(tokens), begins, ends - begins)
     parts = [
-        _part(recipe, start, tokens[start : start + window], own_text)
-        for start, own_text in zip(starts, written, strict=True)
+        _Part(*_measured(recipe, tokens[a:b], own_text), a - first, (a, b, len(tokens)))
+        for a, b, own_text in zip(begins.tolist(), ends.tolist(), written, strict=True)
     ]
-    return _Reading([part for part in parts if part.length])
+    return _Reading([part for part in parts if part.length], data=data)
 
 
-def _part(recipe: Recipe, start: int, tokens: list[str], written: str) -> _Part:
+def _measured(recipe: Recipe, tokens: list[str], written: str) -> tuple[int, Any, list[str]]:
+    """Return the length, the content and the chunks of a `_Part`."""
     chunks: list[str] = []
     if embedder := recipe.embedder:
         chunks = embedder.chunks(written if embedder.as_written else tokens)
     if isinstance(recipe.features, Characters):
         grams = recipe.features.count(written)
-        return _Part(start, grams.total(), grams, chunks)
-    return _Part(
-        start, len(tokens), Counter(tokens) if recipe.features == "words" else tokens, chunks
-    )
+        return grams.total(), grams, chunks
+    return len(tokens), Counter(tokens) if recipe.features == "words" else tokens, chunks
 
 
 @dataclass
@@ -223,8 +246,10 @@ class _Tally:
 
     rows: list[int] = field(default_factory=list)  # the text that each part is from
     lengths: list[int] = field(default_factory=list)
-    # Only passages and vectors need these two, so a batch adds nothing to them.
+    originals: list[bytes] = field(default_factory=list)
+    # Only passages and vectors need these three, so a batch adds nothing to them.
     starts: list[int] = field(default_factory=list)
+    spans: list[tuple[int, ...]] = field(default_factory=list)
     chunks: list[list[str]] = field(default_factory=list)
     facts: dict[int, dict[str, str]] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)
@@ -233,12 +258,12 @@ class _Tally:
     empty: list[str] = field(default_factory=list)
     short: list[str] = field(default_factory=list)
 
-    def contents(self, ids: list[str], readings: Iterable[_Reading | Batch]) -> Iterator[Any]:
+    def contents(self, ids: list[str], readings: Iterable[_Reading | _Readings]) -> Iterator[Any]:
         """Yield each part's content, or a batch of counts, and note the rest."""
         row = 0
         for reading in readings:
-            if isinstance(reading, Batch):
-                yield self._note_batch(row, ids, reading)
+            if isinstance(reading, _Readings):
+                yield self._note_batch(row, ids, *reading)
             else:
                 self._note_text(row, ids[row], reading)
                 for part in reading.parts:
@@ -252,13 +277,16 @@ class _Tally:
             self.failures.append(reading.failure)
         elif not reading.parts:
             (self.short if reading.is_short else self.empty).append(reading.name or text_id)
+        elif reading.data is not None:
+            self.originals.append(reading.data)
         for part in reading.parts:
             self.rows.append(row)
             self.starts.append(part.start)
+            self.spans.append((len(self.originals) - 1, *part.span))
             self.lengths.append(part.length)
             self.chunks.append(part.chunks)
 
-    def _note_batch(self, first_row: int, ids: list[str], batch: Batch) -> Batch:
+    def _note_batch(self, first_row: int, ids: list[str], batch: Batch, data: list[bytes]) -> Batch:
         """Note the texts of a batch, and return it less those that are empty."""
         lengths = row_sums(batch.counts)
         rows = first_row + np.arange(len(lengths))
@@ -266,6 +294,7 @@ class _Tally:
         self.empty += [ids[row] for row in rows[~has_words]]
         self.rows += rows[has_words].tolist()
         self.lengths += lengths[has_words].tolist()
+        self.originals += compress(data, has_words.tolist())
         return batch if has_words.all() else Batch(batch.counts[has_words], batch.words)
 
     def _note_file(self, row: int, name: str, document: Document) -> None:
@@ -275,6 +304,17 @@ class _Tally:
             self.guesses[name] = document.guessed
         if document.caveat:
             self.caveats.setdefault(document.caveat, []).append(name)
+
+    def running_text(self, recipe: Recipe) -> RunningText:
+        """Return the text of the parts."""
+        if not recipe.window:
+            return RunningText.of_whole_texts(self.originals, recipe.tokenizer)
+        # Excerpts of one original have each brought it along.
+        numbers: dict[bytes, int] = {}
+        first = np.array([numbers.setdefault(data, len(numbers)) for data in self.originals])
+        spans = np.array(self.spans, np.int32)
+        spans[:, 0] = first[spans[:, 0]]
+        return RunningText(list(numbers), spans, np.arange(len(spans) + 1), recipe.tokenizer)
 
     def report(self, recipe: Recipe, where: str | None) -> None:
         """Name whatever was guessed or left out, and refuse what may not be."""
@@ -309,7 +349,7 @@ def measure(texts: Texts, recipe: Recipe) -> Measured:
     """Measure texts, reading each once."""
     can_batch = recipe.only_counts_words and recipe.tokenizer is unicode_tokens
     items = in_batches(texts.items) if can_batch else texts.items
-    readings = parallel.run(partial(_read, recipe), items, jobs=_jobs(texts.size, recipe))
+    readings = parallel.run(partial(_read, recipe), items, jobs=_jobs(texts, recipe))
     readings = parallel.uneven_progress(readings, "Reading", len(texts.ids), _texts_in)
     tally = _Tally()
     contents = tally.contents(texts.ids, readings)
@@ -326,14 +366,15 @@ def measure(texts: Texts, recipe: Recipe) -> Measured:
     facts = pd.DataFrame.from_dict(tally.facts, "index", object).reindex(range(len(texts.ids)))
     metadata = overlay(texts.metadata, facts).iloc[tally.rows]
     if recipe.window:
-        metadata = _with_origins(metadata, ids, tally.starts)
-        ids = [f"{source}:{start}" for source, start in zip(ids, tally.starts, strict=True)]
+        ids, metadata = name_passages(ids, metadata, np.array(tally.starts))
     made_by = tokenizer_name(recipe.tokenizer), recipe.features, recipe.embedder
-    return Measured(ids, metadata, counts, words, np.array(tally.lengths), vectors, *made_by)
+    text = tally.running_text(recipe) if recipe.keep_text else None
+    return Measured(ids, metadata, counts, words, np.array(tally.lengths), vectors, *made_by, text)
 
 
-def _jobs(size: int, recipe: Recipe) -> int:
+def _jobs(texts: Texts, recipe: Recipe) -> int:
     """Return how many processes to use, or refuse passages that would be too many."""
+    size = texts.size
     if recipe.window and recipe.step and recipe.step < recipe.window:
         size = size * recipe.window // recipe.step
         if size > limits.MAX_ARCHIVE_BYTES:
@@ -345,15 +386,4 @@ def _jobs(size: int, recipe: Recipe) -> int:
     if recipe.tokenizer is paper_tokens:
         size *= 10  # it is so much slower
     is_ours = recipe.tokenizer in TOKENIZERS.values()  # a user's may not survive being sent
-    return -1 if size > _PARALLEL_SIZE and is_ours else 1
-
-
-def _with_origins(metadata: pd.DataFrame, sources: list[str], starts: list[int]) -> pd.DataFrame:
-    taken = [name for name in metadata.columns if str(name).lower() in ("source", "start")]
-    if taken:
-        warn(
-            f"A passage has its own source and start, so {listing(taken)} now begins with 'text_'.",
-            InputWarning,
-        )
-    metadata = metadata.rename(columns={name: f"text_{name}" for name in taken})
-    return metadata.assign(source=sources, start=starts)
+    return -1 if size > _PARALLEL_SIZE and is_ours and not texts.has_excerpts else 1

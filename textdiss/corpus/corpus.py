@@ -1,11 +1,11 @@
-"""`Corpus`: ids, metadata, a sparse matrix of counts and, optionally, vectors."""
+"""`Corpus`: ids, metadata, a sparse matrix of counts and, optionally, text and vectors."""
 
 from __future__ import annotations
 
 import html
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,29 +14,33 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textdiss.corpus import pooling, saving, word_lists
+from textdiss.corpus import saving, word_lists
 from textdiss.corpus.building import Features, Recipe, Texts, measure
 from textdiss.corpus.count_tables import CountTable, count_table
-from textdiss.corpus.metadata import match_metadata
+from textdiss.corpus.labels import Column, group_rows
+from textdiss.corpus.metadata import match_metadata, shared_columns
+from textdiss.corpus.passages import overlapping_rows
+from textdiss.corpus.running_text import RunningText, packed
 from textdiss.corpus.word_lists import WordList
 from textdiss.markup import literal, without_maths
-from textdiss.messages import DependenceWarning, listing, warn
+from textdiss.messages import DependenceWarning, LeftOutWarning, listing, warn
 from textdiss.storage import PathLike
 from textdiss.text.counting import MAX_COUNT
 from textdiss.text.embeddings import Embed, Embedder, stored_embedder
 from textdiss.text.features import Characters, Elastigrams
-from textdiss.text.matrices import row_sums
+from textdiss.text.matrices import columns_for, membership, row_sums
 from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
-from textdiss.text.tokens import Tokenizer
+from textdiss.text.tokens import TOKENIZERS, Tokenizer
 
 _NEARLY_ALL = 0.98  # of a text's words, allowing for frequencies that were rounded
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """What the measures need to know about some texts. It keeps no running text.
+    """Some texts, with their metadata and their counts.
 
-    Make one with `read_corpus`, `Corpus.from_texts` or `Corpus.from_counts`.
+    Make one with `read_corpus`, `Corpus.from_texts` or `Corpus.from_counts`. The first two keep
+    the running text too, in `texts`.
 
     Attributes
     ----------
@@ -57,7 +61,7 @@ class Corpus:
     relative
         Whether ``counts`` holds each word's share of its text. Every length is then 1.
     selection
-        If only some words were kept, a mark that tells which. Otherwise ``None``.
+        If only some words were kept, a digest that tells which. Otherwise ``None``.
     """
 
     ids: list[str]
@@ -71,12 +75,16 @@ class Corpus:
     embed: Embedder | None = None
     relative: bool = False
     selection: str | None = None
+    # The running text, with the counts that are of it.
+    _text: tuple[RunningText, sparse.csr_matrix] | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         _check_texts(self.ids, self.lengths)
         if self.counts.shape != (len(self.ids), len(self.vocabulary)):
             raise ValueError("counts needs a row for each id and a column for each word.")
         self.counts.sort_indices()
+        if self._text and self._text[1] is not self.counts:  # as after words are drawn or planted
+            object.__setattr__(self, "_text", None)
 
     @classmethod
     def from_texts(
@@ -92,6 +100,7 @@ class Corpus:
         empty: str = "error",
         dehyphenate: bool = False,
         remainder: str = "drop",
+        keep_text: bool = True,
     ) -> Corpus:
         """Count, and optionally embed, some strings.
 
@@ -108,17 +117,14 @@ class Corpus:
             ``"words"``, `Characters` or `Elastigrams`.
         embed
             ``True`` for the first paper's model, a model's name or folder, or an `Embedder`.
-        window, step
-            Cut each text into passages of ``window`` tokens, one every ``step`` tokens; by default,
-            end to end. A passage has its text's metadata, that text's id as its ``source``, and the
-            number of tokens before it as its ``start``.
-        remainder
-            ``"keep"`` makes a shorter passage of a text's last tokens, or of a text that is shorter
-            than the window. By default they are dropped.
+        window, step, remainder
+            Cut each text as it is read, as `passages` would afterwards.
         empty
             ``"skip"`` leaves out a text that has no words, with a warning.
         dehyphenate
             Join the words that are hyphenated at a line's end. In a PDF they always are.
+        keep_text
+            ``False`` keeps only the counts, for more text than the memory holds.
 
         Examples
         --------
@@ -133,7 +139,7 @@ class Corpus:
             raise TypeError(f"Not a string: the text of {listing(wrong)}.")
         ids, strings = [str(text_id) for text_id, _ in items], [text for _, text in items]
         recipe = Recipe.checked(
-            tokenizer, features, embed, window, step, empty, dehyphenate, remainder
+            tokenizer, features, embed, window, step, empty, dehyphenate, remainder, keep_text
         )
         given = Texts(ids, strings, sum(map(len, strings)), _rows_for(ids, metadata))
         return from_matrix(**measure(given, recipe)._asdict())
@@ -198,6 +204,12 @@ class Corpus:
         return without_maths(f"<p>{summary}</p>{first.to_html(border=0, index_names=False)}")
 
     @cached_property
+    def texts(self) -> dict[str, str] | None:
+        """Each text as it was written, by its id, or ``None`` if the corpus has only counts."""
+        text = running_text(self)
+        return dict(zip(self.ids, text.strings(), strict=True)) if text else None
+
+    @cached_property
     def _positions(self) -> dict[str, int]:
         return {text_id: row for row, text_id in enumerate(self.ids)}
 
@@ -219,8 +231,8 @@ class Corpus:
         >>> td.Corpus.from_texts({"a": "one", "b": "two"}).select(["b"]).ids
         ['b']
         """
-        rows = self.rows(ids)
-        return replace(
+        rows, text = self.rows(ids), running_text(self)
+        some = replace(
             self,
             ids=[self.ids[row] for row in rows],
             metadata=self.metadata.iloc[rows],
@@ -228,13 +240,48 @@ class Corpus:
             lengths=self.lengths[rows],
             vectors=None if self.vectors is None else self.vectors[rows],
         )
+        return with_text(some, text and text.take(rows))
+
+    def passages(self, window: int, step: int | None = None, *, remainder: str = "drop") -> Corpus:
+        """Cut each text into passages of ``window`` tokens. That needs the running text.
+
+        A passage has an id like ``"Emma:500"``, and its text's metadata. Its ``source`` is that
+        text's id, and its ``start`` is the number of tokens before it. It is counted, and embedded,
+        as the texts were.
+
+        Parameters
+        ----------
+        step
+            Start a passage every so many tokens. By default they lie end to end.
+        remainder
+            ``"keep"`` makes a shorter passage of a text's last tokens, or of a text that is shorter
+            than the window. By default they are dropped, and such a text is named in a warning.
+
+        Examples
+        --------
+        >>> import textdiss as td
+        >>> td.Corpus.from_texts({"a": "Call me Ishmael. Some years ago"}).passages(3).texts
+        {'a:0': 'Call me Ishmael.', 'a:3': 'Some years ago'}
+        """
+        if window is None:
+            raise ValueError("window must be a whole number of tokens, at least 1, not None.")
+        text, tokenizer = _text_to_cut(self)
+        features = self.features
+        if self.selection and isinstance(features, Elastigrams):
+            features = replace(features, vocabulary=self.vocabulary)
+        recipe = Recipe.checked(tokenizer, features, self.embed, window, step, remainder=remainder)
+        size, has_excerpts = sum(map(len, text.originals)), text.is_part.any()
+        given = Texts(self.ids, text.to_cut(), size, self.metadata, None, bool(has_excerpts))
+        cut = from_matrix(**measure(given, recipe)._asdict())
+        return _only_words(cut, self.vocabulary, self.selection) if self.selection else cut
 
     def pool(self, by: str) -> Corpus:
         """Return one text for each label in a metadata column, made of all the texts that have it.
 
         Labels are read as `labels` reads them, and become the ids. A text with a blank cell is left
         out, with a warning. The metadata keeps the columns on which each pool's texts agree. A
-        pool's vector is the mean of its texts', weighted by their lengths.
+        pool's vector is the mean of its texts', weighted by their lengths. Its running text is
+        theirs, one after another.
 
         Examples
         --------
@@ -246,26 +293,24 @@ class Corpus:
         (['Jay', 'Eve'], [3, 1])
         """
         require_counts(self, "pool")
-        labels, members = pooling.pools_of(self.metadata, by)
+        column = Column.of(self.metadata, by)
+        if not (pools := group_rows(column.shown)):
+            raise ValueError(f"No text has a {by!r}, so there is nothing to pool.")
+        if len(blank := self.metadata.index[column.is_blank]):
+            warn(
+                f"Left out of the pools, as texts with no {by!r}: {listing(blank)}.", LeftOutWarning
+            )
         if len(overlapping_passages(self)):
             warn(
                 "The passages overlap, so pooling them counts some words more than once.",
                 DependenceWarning,
             )
-        counts, lengths = members @ self.counts, members @ self.lengths
-        if counts.max() > MAX_COUNT:
-            raise ValueError(
-                f"A pool would have a word over {MAX_COUNT:,} times. Pool fewer texts."
-            )
-        metadata = pooling.shared_metadata(self.metadata, by, labels, members)
-        return replace(
-            self,
-            ids=labels,
-            metadata=_indexed(metadata, labels),
-            counts=counts.astype(np.int32),
-            lengths=lengths,
-            vectors=pooling.mean_vectors(members, self.vectors, self.lengths),
-        )
+        labels, groups = list(map(str, pools)), list(pools.values())
+        pooled = joined(self, groups, labels)
+        shared = [column.cells.name, *shared_columns(self.metadata, groups)]
+        metadata = pooled.metadata.loc[:, pooled.metadata.columns.isin(shared)].copy()
+        metadata[column.cells.name] = labels
+        return replace(pooled, metadata=metadata)
 
     def keep(
         self,
@@ -278,7 +323,7 @@ class Corpus:
 
         The lists are applied first, then ``in_share``, then ``most_frequent``. The ``lengths``
         stay, so a Delta still takes a word's frequency in the whole text. The JSD compares the
-        distributions of the words that are kept.
+        distributions of the words that are kept. The running text stays whole.
 
         Parameters
         ----------
@@ -298,16 +343,22 @@ class Corpus:
         """
         if all(choice is None for choice in (most_frequent, in_share, words, without)):
             return self
-        columns, mark = word_lists.choose_words(
+        columns, selection = word_lists.choose_words(
             self.counts, self.vocabulary, most_frequent, in_share, words, without
         )
         vocabulary = [self.vocabulary[k] for k in columns]
         if self.selection and words is None:
-            mark = word_lists.mark_of(vocabulary)
-        return replace(self, counts=self.counts[:, columns], vocabulary=vocabulary, selection=mark)
+            selection = word_lists.digest_of(vocabulary)
+        return _only_words(self, vocabulary, selection)
 
-    def save(self, path: PathLike) -> None:
-        """Write one Parquet file, with a format version, that `Corpus.load` reads."""
+    def save(self, path: PathLike, *, keep_text: bool = False) -> None:
+        """Write one Parquet file, with a format version, that `Corpus.load` reads.
+
+        The file has no running text, since such files get shared, unless you ask to ``keep_text``.
+        """
+        text = running_text(self) if keep_text else None
+        if keep_text and text is None:
+            raise ValueError("This corpus has only counts, so there is no text to keep.")
         features: Any = self.features
         if isinstance(features, Elastigrams):
             features = {**asdict(features), "vocabulary": None}
@@ -321,12 +372,13 @@ class Corpus:
             "selection": self.selection,
         }
         arrays = saving.Arrays(*(getattr(self, name) for name in saving.Arrays._fields))
-        saving.write(path, arrays, header)
+        saving.write(path, arrays, header, list(map(packed, text.strings())) if text else None)
 
     @classmethod
     def load(cls, path: PathLike) -> Corpus:
         """Read a corpus that `Corpus.save` wrote."""
-        arrays, header = saving.read(path)
+        arrays, header, texts = saving.read(path)
+        tokenizer = header["tokenizer"]
         features = header["features"]
         if "characters" in features:
             features = Characters(features["characters"])
@@ -334,12 +386,62 @@ class Corpus:
             features = Elastigrams(**features)
         return from_matrix(
             **arrays._asdict(),
-            tokenizer=header["tokenizer"],
+            text=RunningText.of_whole_texts(texts, TOKENIZERS.get(tokenizer)) if texts else None,
+            tokenizer=tokenizer,
             features=features,
             embed=stored_embedder(header["embed"]) if header["embed"] else None,
             relative=header.get("relative", False),
             selection=header.get("selection"),
         )
+
+
+def running_text(corpus: Corpus) -> RunningText | None:
+    """Return the text that a corpus has kept."""
+    return corpus._text[0] if corpus._text else None
+
+
+def with_text(new: Corpus, text: RunningText | None) -> Corpus:
+    """Give a corpus that has just been made the text that its counts are of."""
+    object.__setattr__(new, "_text", (text, new.counts) if text else None)
+    return new
+
+
+def _text_to_cut(corpus: Corpus) -> tuple[RunningText, Tokenizer]:
+    if (text := running_text(corpus)) is None:
+        raise ValueError(
+            "Passages need the running text, and this corpus has only counts. Read the texts "
+            "themselves, or save the corpus with keep_text=True. For words drawn at random, use "
+            "td.redraw."
+        )
+    if text.tokenizer is None:
+        raise ValueError(
+            "This corpus was stored, and a tokeniser of your own is not. Give it again, as in "
+            "td.Corpus.from_texts(corpus.texts, corpus.metadata, tokenizer=..., window=...)."
+        )
+    if len(overlapping_passages(corpus)):
+        raise ValueError("These passages overlap, so theirs would repeat. Cut the whole texts.")
+    return text, text.tokenizer
+
+
+def _only_words(corpus: Corpus, words: list[str], selection: str) -> Corpus:
+    counts = columns_for(corpus.counts, corpus.vocabulary, words)
+    some = replace(corpus, counts=counts, vocabulary=words, selection=selection)
+    return with_text(some, running_text(corpus))
+
+
+def joined(corpus: Corpus, groups: Sequence[np.ndarray], ids: list[str]) -> Corpus:
+    """Make one text of each group of rows. It has the metadata of the first."""
+    members, text = membership(groups, len(corpus)).astype(np.int64), running_text(corpus)
+    counts, lengths, vectors = members @ corpus.counts, members @ corpus.lengths, corpus.vectors
+    if counts.data.max(initial=0) > MAX_COUNT:
+        raise ValueError(f"A pool would have a word over {MAX_COUNT:,} times. Pool fewer texts.")
+    if vectors is not None:
+        vectors = members @ (vectors * corpus.lengths[:, None]) / lengths[:, None]
+    metadata = _indexed(corpus.metadata.iloc[[rows[0] for rows in groups]], ids)
+    parts = {"counts": counts.astype(np.int32), "lengths": lengths, "vectors": vectors}
+    return with_text(
+        replace(corpus, ids=ids, metadata=metadata, **parts), text and text.joined(groups)
+    )
 
 
 def require_counts(corpus: Corpus, who: str) -> None:
@@ -355,7 +457,7 @@ def overlapping_passages(corpus: Corpus) -> np.ndarray:
     """Return the two rows of each pair of successive passages that are known to share tokens."""
     if isinstance(corpus.features, Characters):  # whose lengths are not in tokens
         return np.empty((0, 2), int)
-    return pooling.overlapping_rows(corpus.metadata, corpus.lengths)
+    return overlapping_rows(corpus.ids, corpus.metadata, corpus.lengths)
 
 
 def _rows_for(ids: list[str], metadata: pd.DataFrame | None) -> pd.DataFrame:
@@ -390,6 +492,7 @@ def from_matrix(
     ids: list[str] | None = None,
     metadata: pd.DataFrame | None = None,
     lengths: np.ndarray | None = None,
+    text: RunningText | None = None,
     **record: Any,
 ) -> Corpus:
     """Wrap a matrix of counts. Ids default to row numbers, and lengths to row sums."""
@@ -397,7 +500,7 @@ def from_matrix(
     table = pd.DataFrame(index=range(len(ids))) if metadata is None else metadata
     if lengths is None:
         lengths = row_sums(counts)
-    return Corpus(ids, _indexed(table, ids), counts, vocabulary, lengths, **record)
+    return with_text(Corpus(ids, _indexed(table, ids), counts, vocabulary, lengths, **record), text)
 
 
 def from_count_table(
@@ -409,5 +512,5 @@ def from_count_table(
         has_words = (table.counts.getnnz(axis=1) > 0).astype(np.int64)
         record |= {"lengths": has_words, "relative": True}
         if table.counts.sum() < _NEARLY_ALL * len(table.ids):  # just the commonest words
-            record["selection"] = word_lists.mark_of(table.vocabulary)
+            record["selection"] = word_lists.digest_of(table.vocabulary)
     return from_matrix(table.counts, table.vocabulary, table.ids, metadata, **record)

@@ -1,10 +1,13 @@
-"""The one way to tell whether two cells of a table, or two of its headings, say the same."""
+"""The one reading of a column as labels: which cells or headings say the same, or nothing."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from textdiss.messages import listing
@@ -33,16 +36,6 @@ def entries(cell: Any) -> list[Any]:
     return [entry for entry in listed if pd.isna(entry) is not True and fold(entry)]
 
 
-def tidy_labels(cells: Iterable[Any]) -> list[list[str]]:
-    """Return the labels in each cell, with one spelling for each label: the first that occurs."""
-    spellings: dict[str, str] = {}
-
-    def spelling(label: Any) -> str:
-        return spellings.setdefault(label_key(label), " ".join(str(label).split()))
-
-    return [sorted(set(map(spelling, entries(cell)))) for cell in cells]
-
-
 def find_column(columns: Iterable[object], name: str, where: str = "The metadata") -> object:
     """Return the column called ``name``, whatever its letter case."""
     if pd.api.types.is_list_like(name):
@@ -62,3 +55,49 @@ def find_column(columns: Iterable[object], name: str, where: str = "The metadata
 def optional_column(columns: Iterable[object], name: str) -> str | None:
     """Return the spelling of the column called ``name``, if there is one."""
     return next((str(column) for column in columns if fold(column) == fold(name)), None)
+
+
+def group_rows(own_labels: Iterable[Iterable[Hashable]]) -> dict[Hashable, np.ndarray]:
+    """Given each text's labels, return each label's rows, in order of first appearance."""
+    groups: dict[Hashable, list[int]] = {}
+    for row, own in enumerate(own_labels):
+        for label in dict.fromkeys(own):
+            groups.setdefault(label, []).append(row)
+    return {label: np.array(rows) for label, rows in groups.items()}
+
+
+@dataclass(frozen=True)
+class Column:
+    """Some cells, indexed by the texts' ids, read as labels. A cell may list several, or none."""
+
+    cells: pd.Series
+
+    @classmethod
+    def of(cls, metadata: pd.DataFrame, name: str) -> "Column":
+        """Find a column by its name."""
+        return cls(metadata[find_column(metadata.columns, name)])
+
+    @cached_property
+    def _entries(self) -> list[dict[str, Any]]:
+        return [{label_key(e): e for e in reversed(entries(cell))} for cell in self.cells]
+
+    @cached_property
+    def keys(self) -> list[tuple[str, ...]]:
+        """Each text's labels, as `label_key` spells them."""
+        return [tuple(sorted(own)) for own in self._entries]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The spelling to show for each key: the first that occurs."""
+        first = {key: entry for own in reversed(self._entries) for key, entry in own.items()}
+        return {key: " ".join(str(entry).split()) for key, entry in first.items()}
+
+    @property
+    def shown(self) -> list[tuple[str, ...]]:
+        """Each text's labels, in those spellings."""
+        return [tuple(sorted(self.names[key] for key in own)) for own in self.keys]
+
+    @cached_property
+    def is_blank(self) -> np.ndarray:
+        """Whether each text has no label."""
+        return np.array([not own for own in self.keys], bool)

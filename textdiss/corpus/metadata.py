@@ -1,10 +1,11 @@
-"""A file of input, on disk or in an archive, and what its name says that it holds."""
+"""Tables of metadata: match one to the texts that it names, and put several together."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
-from textdiss.corpus.labels import FILE_COLUMNS, ID_COLUMNS, fold, label_key
+from textdiss.corpus.labels import FILE_COLUMNS, ID_COLUMNS, Column, fold, label_key
 from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
 
 TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
@@ -135,3 +136,20 @@ def overlay(*tables: pd.DataFrame) -> pd.DataFrame:
         parts.append(table.loc[:, is_new].reset_index(drop=True))
         taken.update(map(fold, table.columns))
     return pd.concat(parts, axis=1)
+
+
+def one_under_another(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Join the rows of some tables. "Author" in one of them is "author" in another."""
+    spellings: dict[str, object] = {}
+    alike = [t.rename(columns=lambda name: spellings.setdefault(fold(name), name)) for t in tables]
+    return pd.concat(alike, ignore_index=True)
+
+
+def shared_columns(metadata: pd.DataFrame, groups: Sequence[np.ndarray]) -> list[object]:
+    """Return the columns on which the rows of every group agree."""
+
+    def is_shared(cells: pd.Series) -> bool:
+        keys = Column(cells).keys
+        return all(keys[row] == keys[rows[0]] for rows in groups for row in rows)
+
+    return [name for name, cells in metadata.items() if is_shared(cells)]

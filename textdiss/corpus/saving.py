@@ -24,8 +24,10 @@ class Arrays(NamedTuple):
     vectors: np.ndarray | None
 
 
-def write(path: PathLike, arrays: Arrays, header: Mapping[str, Any]) -> None:
-    """Write a corpus."""
+def write(
+    path: PathLike, arrays: Arrays, header: Mapping[str, Any], texts: list[bytes] | None
+) -> None:
+    """Write a corpus, with its ``texts`` in UTF-8 if they are given."""
     counts = arrays.counts
     indptr = counts.indptr.astype(np.int64)
     # The vocabulary is dealt out over the rows, so that it is compressed like the rest.
@@ -37,6 +39,8 @@ def write(path: PathLike, arrays: Arrays, header: Mapping[str, Any]) -> None:
         "counts": pa.LargeListArray.from_arrays(indptr, counts.data),
         "vocabulary": pa.LargeListArray.from_arrays(shares, pa.array(arrays.vocabulary, "string")),
     }
+    if texts:
+        columns["text"] = pa.array(texts, pa.large_binary())
     if arrays.vectors is not None:
         columns["vector"] = storage.matrix_column(arrays.vectors)
     for name, values in arrays.metadata.items():
@@ -53,7 +57,7 @@ def write(path: PathLike, arrays: Arrays, header: Mapping[str, Any]) -> None:
     )
 
 
-def read(path: PathLike) -> tuple[Arrays, dict[str, Any]]:
+def read(path: PathLike) -> tuple[Arrays, dict[str, Any], list[bytes] | None]:
     """Undo `write`."""
     table, header = storage.read_table(path, kind="corpus")
     ids, names = table["id"].to_pylist(), pc.list_flatten(table["vocabulary"]).to_pylist()
@@ -73,4 +77,5 @@ def read(path: PathLike) -> tuple[Arrays, dict[str, Any]]:
     }
     metadata = pd.DataFrame(columns, index=range(len(ids)))
     vectors = storage.column_matrix(table["vector"]) if header["embed"] else None
-    return Arrays(ids, metadata, matrix, names, table["length"].to_numpy(), vectors), header
+    texts = table["text"].to_pylist() if "text" in table.column_names else None
+    return Arrays(ids, metadata, matrix, names, table["length"].to_numpy(), vectors), header, texts

@@ -33,7 +33,7 @@ def choose_words(
     words: WordList | None,
     without: WordList | None,
 ) -> tuple[np.ndarray, str]:
-    """Return the columns that `Corpus.keep` keeps, and a mark that says which words were sought."""
+    """Return the columns that `Corpus.keep` keeps, and a digest of the words that were sought."""
     check_choices(most_frequent, in_share)
     known, in_texts = set(vocabulary), counts.getnnz(axis=0)
     unwanted = set() if without is None else _spellings(without, known)
@@ -53,13 +53,13 @@ def choose_words(
         raise ValueError("No word is left. Keep more: lower in_share, or check the word lists.")
 
     if most_frequent or in_share:
-        mark = mark_of(vocabulary[k] for k in columns)
+        digest = digest_of(vocabulary[k] for k in columns)
     else:
-        mark = f"not {mark_of(unwanted)}" if words is None else mark_of(sought)
-    return np.array(columns), mark
+        digest = f"not {digest_of(unwanted)}" if words is None else digest_of(sought)
+    return np.array(columns), digest
 
 
-def mark_of(words: Iterable[str]) -> str:
+def digest_of(words: Iterable[str]) -> str:
     """Return a short digest of a set of words."""
     return fingerprint(*sorted(words))[:12]
 

@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.corpus import Corpus, joined
 from textdiss.datasets.books import Books
 from textdiss.locations import DATA, cache_folder
 from textdiss.storage import PathLike, read_arrays
 from textdiss.text import passages
-from textdiss.text.matrices import membership
 
 BLOCK = 250
 
@@ -137,12 +136,8 @@ def federalist(
     if not groups:
         raise ValueError(f"Every essay is shorter than the window of {window} tokens.")
 
-    first = blocks.select(blocks.ids[rows[0]] for rows in groups)
-    members = membership(groups, len(blocks))
-    joined = replace(first, counts=members @ blocks.counts, lengths=members @ blocks.lengths)
+    firsts = blocks.metadata.iloc[[rows[0] for rows in groups]]
     if window:
-        return joined
-    ids = pd.Index(first.metadata["source"], name="id")
-    return replace(
-        joined, ids=ids.tolist(), metadata=first.metadata[["number", "author"]].set_axis(ids)
-    )
+        return joined(blocks, groups, firsts.index.tolist())
+    essays = joined(blocks, groups, firsts["source"].tolist())
+    return replace(essays, metadata=essays.metadata[["number", "author"]])

@@ -1,4 +1,4 @@
-"""Any source, with its metadata, to texts that are ready to be measured."""
+"""`read_corpus`: any source of texts, with its metadata, to a `Corpus`."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -129,6 +129,7 @@ def read_corpus(
     empty: str = "error",
     dehyphenate: bool = False,
     remainder: str = "drop",
+    keep_text: bool = True,
 ) -> Corpus:
     """Read your own texts.
 
@@ -146,7 +147,7 @@ def read_corpus(
     metadata
         A table in any of those formats. One column must name the texts, with or without their
         extension. A spreadsheet's cells stay strings, as typed.
-    tokenizer, features, embed, window, step, remainder, empty, dehyphenate
+    tokenizer, features, embed, window, step, remainder, empty, dehyphenate, keep_text
         As for `Corpus.from_texts`.
     encoding
         The encoding of any file that is not in UTF-8 and has no byte-order mark. Without it, a code
@@ -165,7 +166,9 @@ def read_corpus(
     >>> td.read_corpus(table).metadata["by"].to_dict()
     {'007': 'me', 'NA': 'me'}
     """
-    recipe = Recipe.checked(tokenizer, features, embed, window, step, empty, dehyphenate, remainder)
+    recipe = Recipe.checked(
+        tokenizer, features, embed, window, step, empty, dehyphenate, remainder, keep_text
+    )
     layout = Layout.checked(metadata, encoding, text_column, id_column, name_pattern)
     if table := stylo_table(source):
         return read_count_table(table, layout, recipe)

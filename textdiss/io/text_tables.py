@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from textdiss.corpus.labels import ID_COLUMNS, find_column, fold
+from textdiss.corpus.labels import ID_COLUMNS, find_column, fold, optional_column
+from textdiss.corpus.metadata import one_under_another
 from textdiss.io.decoding import decode
 from textdiss.io.files import RECORD_SUFFIXES, File
 from textdiss.io.tables import Grid, Row, Sheet, extent, read_records, read_sheets, table_under
@@ -141,16 +142,12 @@ def rows_of(tables: Sequence[Table], text_column: str, id_column: str | None) ->
     ids: list[str] = []
     texts: list[str] = []
     frames = []
-    spellings: dict[str, object] = {}
     for table, label in zip(filled, labels, strict=True):
         own = _rows(table, text_column, id_column, f"{label}/" if len(filled) > 1 else "")
         ids += own.ids
         texts += own.texts
-        frame = own.metadata
-        if len(filled) > 1:  # "Author" in one table is "author" in another
-            frame = frame.rename(columns=lambda name: spellings.setdefault(fold(name), name))
-            frame = frame if "table" in frame else frame.assign(table=label)
-        frames.append(frame)
+        is_labelled = len(filled) == 1 or optional_column(own.metadata.columns, "table")
+        frames.append(own.metadata if is_labelled else own.metadata.assign(table=label))
     index = pd.Index(ids)
     if repeated := sorted(set(index[index.duplicated()])):
         where = " and ".join(table.name for table in filled)
@@ -158,7 +155,7 @@ def rows_of(tables: Sequence[Table], text_column: str, id_column: str | None) ->
             f"There are duplicate ids in {where}: {listing(repeated)}. Name another column with "
             "id_column= or, to number the rows instead, rename the one that they are in."
         )
-    return Rows(ids, texts, pd.concat(frames, ignore_index=True))
+    return Rows(ids, texts, one_under_another(frames) if len(frames) > 1 else frames[0])
 
 
 def _rows(table: Table, text_column: str, id_column: str | None, prefix: str) -> Rows:

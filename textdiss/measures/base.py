@@ -1,7 +1,7 @@
 """What every measure provides."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,34 @@ from textdiss.messages import listing
 from textdiss.text.matrices import dense_columns_for
 
 Halves = Callable[[int], Any]  # from a seed to what `Measure.pairs` needs
+LEAST_REFERENCE = 3  # texts, to take statistics from
 _CELLS_AT_ONCE = 2**16
 _PARTS = 10**9  # the compiled loops take whole numbers, so a share is counted in billionths
+
+
+class Traits(NamedTuple):
+    """What the engine must know of a measure, and the author of one need not think of."""
+
+    # If a pair's value changes with the corpus's other texts until `Measure.with_reference`, how
+    # many texts that call needs.
+    least_reference: int = 0
+    # Whether, given a reference, it compares two texts alike in a corpus and in a part of it. If
+    # so, the engine leaves out the texts that no pair names.
+    is_local: bool = False
+    anchors: int = 0  # a corpus of so many texts may be its anchors, which it treats otherwise
+    tokenizer: str | None = None  # that of the texts behind its statistics, if it matters
+    any_tokenizer: bool = False  # whether corpora that were tokenised differently may be compared
+    has_own_words: bool = False  # whether it looks only at the words of its reference
+    seen: Callable[[Corpus], int] = lambda corpus: 0  # how many of some texts it was fitted to
+    units: Mapping[str, list[str]] = {}  # the authors that it was fitted to, by their column
+    is_one_product: bool = False  # whether `Measure.block` of all rows does each pair only once
+    # Measures of one family share their work. It takes a corpus, the measures and the rows of some
+    # pairs, and returns a column for each measure.
+    family: Callable[[Corpus, Sequence[Any], np.ndarray, np.ndarray], np.ndarray] | None = None
+
+    @property
+    def depends_on_corpus(self) -> bool:
+        return self.least_reference > 0
 
 
 class Measure:
@@ -29,8 +55,6 @@ class Measure:
     # Whether a value follows from the two texts' counts and nothing else. If so, the calls can
     # try the measure on made-up texts, and warn when unequal lengths account for a result.
     counts_suffice: ClassVar[bool] = False
-    # Whether `block` of some rows with themselves computes each pair only once, and is finite.
-    mirrors_itself: ClassVar[bool] = False
 
     @property
     def name(self) -> str:
@@ -43,50 +67,19 @@ class Measure:
         return False
 
     @property
-    def depends_on_corpus(self) -> bool:
-        """Whether a pair's value changes with the corpus's other texts, until `with_reference`."""
-        return self.needs_corpus
-
-    @property
-    def least_reference(self) -> int:
-        """How many texts `with_reference` needs."""
-        return 3
-
-    @property
-    def any_tokenizer(self) -> bool:
-        """Whether corpora that were tokenised differently may be compared."""
-        return False
-
-    @property
-    def expected_tokenizer(self) -> str | None:
-        """The tokeniser of the texts that the measure took its statistics from, if it matters."""
+    def _traits(self) -> Traits:
+        """A user's class may take statistics from whatever corpus it gets, so it is not local."""
         reference = getattr(self, "reference", None)
-        return reference.tokenizer if reference else None
-
-    @property
-    def has_own_words(self) -> bool:
-        """Whether it looks only at the words of its reference, whatever others a text has."""
-        return getattr(self, "reference", None) is not None
-
-    def seen(self, corpus: Corpus) -> int:
-        """Return how many of a corpus's texts this measure was fitted to."""
-        return 0
-
-    def fitted_units(self) -> dict[str, list[str]]:
-        """Return the authors, or other units, that it was fitted to, under their column's name."""
-        return {}
+        return Traits(
+            least_reference=LEAST_REFERENCE if self.needs_corpus else 0,
+            is_local=self.counts_suffice,
+            tokenizer=reference.tokenizer if isinstance(reference, Corpus) else None,
+            has_own_words=reference is not None,
+        )
 
     def with_reference(self, corpus: Corpus) -> "Measure":
         """Return this measure with any statistics that it lacks taken from ``corpus``."""
         return self
-
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        """Whether, given a reference, it compares two texts alike in a corpus and in a part of it.
-
-        If so, the calls leave out the texts that no pair names. A user's class may take statistics
-        from whatever corpus it is given, so by default it gets them all.
-        """
-        return self.counts_suffice
 
     def represent(self, corpus: Corpus) -> Any:
         """Return whatever `pairs` needs: by default, the counts."""
@@ -123,6 +116,31 @@ class Measure:
         )
 
 
+def traits(measure: Measure) -> Traits:
+    """Return what a measure says of itself to the engine."""
+    return measure._traits
+
+
+class Wrapper(Measure):
+    """A measure that is built on an ``inner`` one, and says of itself what that one says."""
+
+    @property
+    def inner(self) -> Measure:
+        raise NotImplementedError
+
+    @property
+    def reads(self) -> str:  # type: ignore[override]
+        return self.inner.reads
+
+    @property
+    def needs_corpus(self) -> bool:
+        return self.inner.needs_corpus
+
+    @property
+    def _traits(self) -> Traits:
+        return traits(self.inner)._replace(is_one_product=False, family=None)
+
+
 class DenseMeasure(Measure):
     """The base of a measure that makes each text a row of numbers, and compares two rows.
 
@@ -153,7 +171,9 @@ class DenseMeasure(Measure):
 class CosineMeasure(DenseMeasure):
     """One minus the cosine between rows of length one, which `represent` returns."""
 
-    mirrors_itself = True  # as NumPy does, when it multiplies an array by its own transpose
+    @property
+    def _traits(self) -> Traits:
+        return super()._traits._replace(is_one_product=True)  # of an array with its transpose
 
     def between(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return _one_minus(np.einsum("ij,ij->i", x, y), np.logical_or(x.any(axis=1), y.any(axis=1)))

@@ -13,10 +13,12 @@ from textdiss import limits
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.joining import check_comparable
 from textdiss.measures.base import (
+    LEAST_REFERENCE,
     CosineMeasure,
     DenseMeasure,
     Halves,
     Measure,
+    Traits,
     as_slice,
     dense,
     unit_rows,
@@ -90,16 +92,17 @@ class _Delta(Measure):
     def with_reference(self, corpus: Corpus) -> Measure:
         return self if self.reference else replace(self, reference=corpus)
 
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        return True
+    @property
+    def _traits(self) -> Traits:
+        return super()._traits._replace(is_local=True)
 
     def _label(self, name: str) -> str:
         return name if self.words == type(self).words else f"{name}({self.words})"
 
     def _statistics(self, source: Corpus) -> tuple[list[str], np.ndarray, np.ndarray]:
-        if len(source) < (least := self.least_reference):
+        if len(source) < LEAST_REFERENCE:
             raise ValueError(
-                f"{self.name} needs a corpus of {least} or more texts: pass reference=."
+                f"{self.name} needs a corpus of {LEAST_REFERENCE} or more texts: pass reference=."
             )
         words = commonest(source, self.words)
         means, spreads = _means_and_spreads(frequencies(source, words))

@@ -1,8 +1,8 @@
 """Apply a `Measure` to listed pairs of rows, or to all pairs, and check what it returns."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from textdiss.corpus.joining import (
     stack,
     warn_of_dropped_words,
 )
-from textdiss.measures.base import Measure
-from textdiss.measures.jsd import JSD, check_orders
+from textdiss.measures.base import Measure, traits
 
 _BLOCK_ROWS = 64
 _FEW_OF_THE_TEXTS = 0.25  # a larger part of a corpus is not worth copying
@@ -43,14 +42,12 @@ def narrowed(
 
     Returns the corpus, the measure and the rows to use instead.
     """
-    used, places = np.unique(rows, return_inverse=True)
-    if not 0 < len(used) <= _FEW_OF_THE_TEXTS * len(corpus):
+    (used, places), own = np.unique(rows, return_inverse=True), traits(measure)
+    is_few = 0 < len(used) <= _FEW_OF_THE_TEXTS * len(corpus)
+    if not (is_few and own.is_local) or own.anchors in (len(used), len(corpus)):
         return corpus, measure, rows
-    part = corpus.select(corpus.ids[row] for row in used)
-    if not measure.is_same_on(part, corpus):
-        return corpus, measure, rows
-    fixed = measure.with_reference(corpus) if measure.depends_on_corpus else measure
-    return part, fixed, places.reshape(rows.shape)
+    fixed = measure.with_reference(corpus) if own.depends_on_corpus else measure
+    return corpus.select(corpus.ids[row] for row in used), fixed, places.reshape(rows.shape)
 
 
 def on_rows(corpus: Corpus, measure: Measure, pairs: np.ndarray) -> np.ndarray:
@@ -67,19 +64,21 @@ def on_rows(corpus: Corpus, measure: Measure, pairs: np.ndarray) -> np.ndarray:
     return np.where(i == j, 0.0, values)[places]
 
 
-def sweep_rows(
-    corpus: Corpus,
-    pairs: np.ndarray,
-    alphas: Sequence[float] | np.ndarray,
-    weighted: bool = False,
-    normalised: bool = False,
-) -> np.ndarray:
-    """Like `on_rows` for the JSD, with an extra last axis for the orders."""
-    measure = JSD(weighted=weighted, normalised=normalised)
-    corpus, _, pairs = narrowed(corpus, measure, pairs)
-    divergences = measure.at_orders(corpus, check_orders(alphas))
-    i, j, places = _distinct(pairs)
-    return divergences.pairs(i, j)[places]
+def each_on_rows(corpus: Corpus, measures: Sequence[Measure], pairs: np.ndarray) -> list:
+    """Return `on_rows` for each measure. Those of one family share their work."""
+    families = defaultdict(list)
+    for number, measure in enumerate(measures):
+        families[traits(measure).family].append(number)
+    values: dict[int, np.ndarray] = {}
+    for family, numbers in families.items():
+        if family is None or len(numbers) == 1:
+            values |= {k: on_rows(corpus, measures[k], pairs) for k in numbers}
+        else:
+            part, _, rows = narrowed(corpus, measures[numbers[0]], pairs)
+            i, j, places = _distinct(rows)
+            columns = family(part, [measures[k] for k in numbers], i, j).T
+            values |= {k: column[places] for k, column in zip(numbers, columns, strict=True)}
+    return [values[number] for number in range(len(measures))]
 
 
 class Sides(NamedTuple):
@@ -98,9 +97,9 @@ def sides(corpus: Corpus, other: Corpus | None, measure: Measure) -> Sides:
     if measure.reads == "vectors":
         check_same_vectors(corpus, other)
     else:
-        check = check_same_features if measure.any_tokenizer else check_comparable
+        check = check_same_features if traits(measure).any_tokenizer else check_comparable
         check(corpus, other)
-        if not measure.has_own_words and not corpus.selection:
+        if not traits(measure).has_own_words and not corpus.selection:
             warn_of_dropped_words(other, corpus)
     return Sides(stack(corpus, other), rows, len(corpus) + np.arange(len(other)))
 
@@ -110,27 +109,11 @@ def across(corpus: Corpus, other: Corpus | None, measure: Measure, pairs: np.nda
     if other is None:
         return on_rows(corpus, measure, pairs)
     first, second = pairs.T
-    if not measure.depends_on_corpus:
+    if not traits(measure).depends_on_corpus:
         corpus, _, first = narrowed(corpus, measure, first)
         other, _, second = narrowed(other, measure, second)
     both = sides(corpus, other, measure)
     return on_rows(both.corpus, measure, np.column_stack([both.rows[first], both.columns[second]]))
-
-
-def orders_together(
-    corpus: Corpus, measures: Mapping[Any, Measure], pairs: np.ndarray
-) -> dict[Any, np.ndarray]:
-    """Apply the JSDs among some measures. Those that differ only in order share their tallies."""
-    families: dict[tuple[bool, bool], dict[Any, float]] = defaultdict(dict)
-    for label, measure in measures.items():
-        if type(measure) is JSD:
-            families[measure.weighted, measure.normalised][label] = measure.alpha
-    values: dict[Any, np.ndarray] = {}
-    for family, orders in families.items():
-        if len(orders) > 1:
-            swept = sweep_rows(corpus, pairs, list(orders.values()), *family)
-            values.update(zip(orders, swept.T, strict=True))
-    return values
 
 
 def same_texts(i: np.ndarray, j: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,6 +14,7 @@ from textdiss.locations import DATA
 from textdiss.measures.base import (
     DenseMeasure,
     Halves,
+    Traits,
     as_slice,
     cache_sized_rows,
     dense_counts,
@@ -175,24 +176,21 @@ class Fitted(DenseMeasure):
         return self.label
 
     @property
-    def any_tokenizer(self) -> bool:
-        return self.space.tokenizer == "paper"
-
-    @property
-    def expected_tokenizer(self) -> str | None:
-        return None if self.any_tokenizer else self.space.tokenizer
+    def _traits(self) -> Traits:
+        maps_tokens = self.space.tokenizer == "paper"  # see `frequencies`
+        return Traits(
+            is_local=True,
+            tokenizer=None if maps_tokens else self.space.tokenizer,
+            any_tokenizer=maps_tokens,
+            seen=self.seen,
+            units=self.units,
+        )
 
     def seen(self, corpus: Corpus) -> int:
         """Return how many of a corpus's texts this measure was fitted to."""
         # A saved measure may have marked all its texts by id and length alone.
         both_marks = zip(text_marks(corpus), map(_mark, corpus.ids, corpus.lengths), strict=True)
         return sum(not self.fitted_to.isdisjoint(marks) for marks in both_marks)
-
-    def fitted_units(self) -> dict[str, list[str]]:
-        return self.units
-
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        return True
 
     def _features(self, corpus: Corpus) -> np.ndarray:
         if corpus.features != "words":
@@ -204,7 +202,7 @@ class Fitted(DenseMeasure):
                 "to be absent from the texts. Give it the corpus with all its words.",
                 MismatchWarning,
             )
-        if not (self.any_tokenizer or same_tokenizer(corpus.tokenizer, self.space.tokenizer)):
+        if (needed := self._traits.tokenizer) and not same_tokenizer(corpus.tokenizer, needed):
             raise ValueError(
                 f"{self.name} was fitted to texts tokenised differently "
                 f"({self.space.tokenizer!r}, not {corpus.tokenizer!r}). Use the same tokenizer=."

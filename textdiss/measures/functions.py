@@ -36,7 +36,6 @@ class Function(Measure):
 
     def pairs(self, data: sparse.csr_matrix, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         self._advise(data, len(i))
-        _reuse_freed_memory()
         values = (self.function(*self.vectors(data, a, b)) for a, b in zip(i, j, strict=True))
         return np.array([float(value) for value in values])
 
@@ -85,15 +84,6 @@ def _suggest_compact(name: str) -> None:
         f"the words that neither text has, td.Compact({name}) is much faster.",
         PerformanceWarning,
     )
-
-
-def _reuse_freed_memory() -> None:
-    """Spare a function's long temporary vectors from being paged in afresh for every pair.
-
-    On Linux that takes most of the time. The C library keeps freed memory for reuse in proportion
-    to the largest block, up to 32 MB, that it has seen freed. So free one, without touching it.
-    """
-    np.empty(30 * 2**20, np.uint8)
 
 
 def _stored_row(counts: sparse.csr_matrix, row: int) -> tuple[np.ndarray, np.ndarray]:

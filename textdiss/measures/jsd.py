@@ -16,7 +16,7 @@ import scipy
 from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus, require_counts
-from textdiss.measures.base import Measure, pair_counts
+from textdiss.measures.base import Measure, Traits, pair_counts
 from textdiss.measures.word_terms import (
     LinedUp,
     divergence_terms,
@@ -233,14 +233,20 @@ class JSD(Measure):
             name = f"normalised_{name}"
         return name
 
-    def represent(self, corpus: Corpus) -> Divergences:
-        return self.at_orders(corpus, np.array([float(self.alpha)]))
+    @property
+    def _traits(self) -> Traits:
+        is_unchanged = type(self) is JSD  # a subclass may compute something else
+        family = _Orders(self.weighted, self.normalised) if is_unchanged else None
+        return super()._traits._replace(family=family)
 
-    def at_orders(self, corpus: Corpus, alphas: np.ndarray) -> Divergences:
-        """Like `represent`, for several orders in place of its own."""
+    def represent(self, corpus: Corpus) -> Divergences:
+        return self._at_orders(corpus, [self.alpha])
+
+    def _at_orders(self, corpus: Corpus, alphas: list[float]) -> Divergences:
         if self.weighted:
             require_counts(corpus, self.name)
-        return Divergences(super().represent(corpus), alphas, self.weighted, self.normalised)
+        counts, orders = super().represent(corpus), np.array(alphas, float)
+        return Divergences(counts, orders, self.weighted, self.normalised)
 
     def pairs(self, data: Divergences, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         return data.pairs(i, j)[:, 0]
@@ -256,3 +262,14 @@ class JSD(Measure):
         a = x.sum() / (x.sum() + y.sum()) if self.weighted else 0.5
         terms = divergence_terms(x / x.sum(), y / y.sum(), a, float(self.alpha))
         return pd.Series(terms * total / terms.sum() if self.normalised and total else terms, words)
+
+
+@dataclass(frozen=True)
+class _Orders:
+    """A family of JSDs that differ only in their order, and so can share their tallies."""
+
+    weighted: bool
+    normalised: bool
+
+    def __call__(self, corpus: Corpus, measures: Sequence[JSD], i: Array, j: Array) -> Array:
+        return measures[0]._at_orders(corpus, [jsd.alpha for jsd in measures]).pairs(i, j)

@@ -13,7 +13,12 @@ from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures import presence
-from textdiss.measures.base import Measure, pair_columns, pair_counts
+from textdiss.measures.base import (
+    Measure,
+    Traits,
+    pair_columns,
+    pair_counts,
+)
 from textdiss.measures.presence import chance, squared_chance
 from textdiss.measures.word_terms import is_small_block, is_small_job
 from textdiss.messages import AssumptionWarning, listing, warn
@@ -90,16 +95,13 @@ class _SampleMeasure(Measure):
             raise ValueError(f"m is a number of tokens, and must be at least 1, not {self.m!r}.")
 
     @property
-    def depends_on_corpus(self) -> bool:
-        return self.m is None or self._m_from is not None
-
-    @property
-    def least_reference(self) -> int:
-        return 1
+    def _traits(self) -> Traits:
+        has_default_m = self.m is None or self._m_from is not None
+        return Traits(least_reference=1 if has_default_m else 0, is_local=True)
 
     def with_reference(self, corpus: Corpus) -> Self:
         """A default m is that of the shortest text yet seen, so a later corpus may lower it."""
-        if not self.depends_on_corpus:
+        if not self._traits.depends_on_corpus:
             return self
         require_counts(corpus, self.name)
         shortest = corpus.lengths.argmin()
@@ -107,9 +109,6 @@ class _SampleMeasure(Measure):
         if self.m is not None and self.m <= m:
             return self
         return replace(self, m=m, _m_from=corpus.ids[shortest])  # type: ignore[type-var]
-
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        return True
 
     def _settled(self, corpus: Corpus) -> tuple[float, str]:
         """Return the m for a corpus, and the measure's name with it. Report a default."""
@@ -291,8 +290,9 @@ class PairNESS(Measure):
     def name(self) -> str:
         return "pair_ness"
 
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        return True
+    @property
+    def _traits(self) -> Traits:
+        return super()._traits._replace(is_local=True)
 
     def represent(self, corpus: Corpus) -> Corpus:
         require_counts(corpus, self.name)

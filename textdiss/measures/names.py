@@ -1,4 +1,8 @@
-"""Any measure on one random half of what it reads, as a measure of its own."""
+"""Measures by name, and those that are built on another measure.
+
+`Rarefied`, `Anchored` and `Learned` take a measure by name, and the table lists two of them. So
+they are defined beside it, and their computations are in `sampling` and `anchors`.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,7 +14,7 @@ import pandas as pd
 
 from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures.anchors import LEAST_ANCHORS, profile_distances
-from textdiss.measures.base import Halves, Measure
+from textdiss.measures.base import Halves, Measure, Traits, Wrapper
 from textdiss.measures.delta import BurrowsDelta, CosineDelta
 from textdiss.measures.fitted import frozen
 from textdiss.measures.functions import CountFunction, Function
@@ -27,7 +31,7 @@ Measures = MeasureLike | Iterable[MeasureLike] | Mapping[Any, MeasureLike]
 
 
 @dataclass(frozen=True)
-class Halved(Measure):
+class Halved(Wrapper):
     """A measure that reads the half of its words, or dimensions, that ``seed`` chooses.
 
     ``ready`` is the measure's `halves` of the one corpus to be compared, for many seeds to share.
@@ -38,16 +42,12 @@ class Halved(Measure):
     ready: Halves | None = None
 
     @property
-    def reads(self) -> str:  # type: ignore[override]
-        return self.measure.reads
+    def inner(self) -> Measure:
+        return self.measure
 
     @property
     def name(self) -> str:
         return self.measure.name
-
-    @property
-    def any_tokenizer(self) -> bool:
-        return self.measure.any_tokenizer
 
     def with_reference(self, corpus: Corpus) -> "Halved":
         return Halved(self.measure.with_reference(corpus), self.seed)
@@ -63,7 +63,7 @@ class Halved(Measure):
 
 
 @dataclass(frozen=True)
-class Rarefied(Measure):
+class Rarefied(Wrapper):
     """The mean of a measure over random subsamples, all of one length, of the texts.
 
     This removes the effect of length on a bag of words. It does not make a passage like a whole
@@ -113,41 +113,17 @@ class Rarefied(Measure):
         return f"{name} at {self.length}" if self.length else name
 
     @property
-    def needs_corpus(self) -> bool:
-        return self.inner.needs_corpus
-
-    @property
-    def depends_on_corpus(self) -> bool:
-        return self.inner.depends_on_corpus or not (self.length or self.reference)
-
-    @property
-    def least_reference(self) -> int:
-        return self.inner.least_reference if self.inner.depends_on_corpus else 1
-
-    @property
-    def any_tokenizer(self) -> bool:
-        return self.inner.any_tokenizer
-
-    @property
-    def expected_tokenizer(self) -> str | None:
-        return self.inner.expected_tokenizer
-
-    @property
-    def has_own_words(self) -> bool:
-        return False  # every word takes part in the draw
-
-    def seen(self, corpus: Corpus) -> int:
-        return self.inner.seen(corpus)
-
-    def fitted_units(self) -> dict[str, list[str]]:
-        return self.inner.fitted_units()
+    def _traits(self) -> Traits:
+        inner = super()._traits
+        return inner._replace(
+            least_reference=inner.least_reference or (0 if self.length or self.reference else 1),
+            # Statistics that the inner measure lacks come from the subsamples of all the texts.
+            is_local=inner.is_local and not inner.depends_on_corpus,
+            has_own_words=False,  # every word takes part in the draw
+        )
 
     def with_reference(self, corpus: Corpus) -> "Rarefied":
-        return replace(self, reference=corpus) if self.depends_on_corpus else self
-
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        # Statistics that the inner measure lacks come from the subsamples of all the texts.
-        return not self.inner.depends_on_corpus and self.inner.is_same_on(part, whole)
+        return replace(self, reference=corpus) if self._traits.depends_on_corpus else self
 
     def represent(self, corpus: Corpus) -> Subsamples:
         require_counts(corpus, self.name)
@@ -168,7 +144,7 @@ class Rarefied(Measure):
 
 
 @dataclass(frozen=True)
-class Anchored(Measure):
+class Anchored(Wrapper):
     r"""The distance :math:`\sqrt{(1 - r)/2}` between two texts' profiles of distances to anchors.
 
     With r the correlation of the profiles, that is half the Euclidean distance between them
@@ -191,6 +167,10 @@ class Anchored(Measure):
     measure: MeasureLike = "cosine_delta"
     reference: Corpus | None = field(default=None, repr=False)
 
+    @cached_property
+    def inner(self) -> Measure:
+        return resolve(self.measure)
+
     @property
     def name(self) -> str:
         return f"anchored_{label_of(self.measure)}"
@@ -200,31 +180,24 @@ class Anchored(Measure):
         return self.reference is None
 
     @property
-    def least_reference(self) -> int:
-        return LEAST_ANCHORS
-
-    def seen(self, corpus: Corpus) -> int:
-        return resolve(self.measure).seen(corpus)
-
-    def fitted_units(self) -> dict[str, list[str]]:
-        return resolve(self.measure).fitted_units()
+    def _traits(self) -> Traits:
+        inner, anchors = super()._traits, self.reference
+        if anchors is None:
+            return inner._replace(least_reference=LEAST_ANCHORS, is_local=False)
+        return inner._replace(
+            least_reference=0, anchors=len(anchors), tokenizer=anchors.tokenizer, has_own_words=True
+        )
 
     def with_reference(self, corpus: Corpus) -> "Anchored":
         return self if self.reference else replace(self, reference=corpus)
 
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        # Texts that are their own anchors are treated otherwise.
-        anchors = self.reference or whole
-        could_be_the_anchors = len(anchors) in (len(part), len(whole))
-        return not could_be_the_anchors and resolve(self.measure).is_same_on(part, whole)
-
     def represent(self, corpus: Corpus) -> np.ndarray:
         anchors = self.reference or corpus
-        distances = profile_distances(corpus, corpus, anchors, anchors, resolve(self.measure))
+        distances = profile_distances(corpus, corpus, anchors, anchors, self.inner)
         return np.sqrt(np.maximum(distances, 0) / 2)
 
     def halves(self, corpus: Corpus) -> Halves:
-        inner = resolve(self.measure).with_reference(self.reference or corpus)
+        inner = self.inner.with_reference(self.reference or corpus)
         return lambda seed: replace(self, measure=Halved(inner, seed)).represent(corpus)
 
     def pairs(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
@@ -259,8 +232,9 @@ class Learned(Measure):
     def needs_corpus(self) -> bool:
         return True
 
-    def seen(self, corpus: Corpus) -> int:
-        return len(corpus)
+    @property
+    def _traits(self) -> Traits:
+        return super()._traits._replace(seen=len)
 
     def with_reference(self, corpus: Corpus) -> Measure:
         return resolve(self.learn(corpus)).with_reference(corpus)

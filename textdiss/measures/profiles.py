@@ -9,7 +9,15 @@ import scipy
 
 from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.corpus.joining import check_comparable
-from textdiss.measures.base import Halves, Measure, cosine_block, dense_counts, unit_rows
+from textdiss.measures.base import (
+    LEAST_REFERENCE,
+    Halves,
+    Measure,
+    Traits,
+    cosine_block,
+    dense_counts,
+    unit_rows,
+)
 from textdiss.measures.halves import Halver
 from textdiss.text import features
 
@@ -144,15 +152,14 @@ class Profile(Measure):
         return self.reference is None and (self.shortlist or self.transform == "wt")
 
     @property
-    def depends_on_corpus(self) -> bool:
+    def _traits(self) -> Traits:
         counts_absent_words = not _COUNT_ABSENT_WORDS.isdisjoint([self.transform, self.distance])
-        return self.needs_corpus or (self.reference is None and counts_absent_words)
+        depends_on_corpus = self.needs_corpus or (self.reference is None and counts_absent_words)
+        least = LEAST_REFERENCE if depends_on_corpus else 0
+        return super()._traits._replace(least_reference=least, is_local=True)
 
     def with_reference(self, corpus: Corpus) -> "Profile":
-        return replace(self, reference=corpus) if self.depends_on_corpus else self
-
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        return True
+        return replace(self, reference=corpus) if self._traits.depends_on_corpus else self
 
     @property
     def _needs_lengths(self) -> bool:

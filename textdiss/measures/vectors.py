@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.measures.base import DenseMeasure, unit_rows
+from textdiss.measures.base import DenseMeasure, Traits, unit_rows
 
 
 class VectorMeasure(DenseMeasure):
@@ -13,8 +13,9 @@ class VectorMeasure(DenseMeasure):
 
     reads = "vectors"
 
-    def is_same_on(self, part: Corpus, whole: Corpus) -> bool:
-        return True
+    @property
+    def _traits(self) -> Traits:
+        return super()._traits._replace(is_local=True)
 
     def represent(self, corpus: Corpus) -> np.ndarray:
         if corpus.vectors is None:

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.dates import read_times
-from textdiss.corpus.labels import find_column, fold, label_key
+from textdiss.corpus.labels import Column
 from textdiss.plots.labels import find_fonts, inches, plain, short
 
 # Okabe and Ito's colours, which stay distinct in the common kinds of colour blindness.
@@ -37,10 +37,6 @@ def _marker(k: int) -> str:
     return _MARKERS[(colour + 3 * turn) % len(_MARKERS)]
 
 
-def _is_blank(cell: Any) -> bool:
-    return pd.isna(cell) is True or not fold(cell)
-
-
 def numbers_of(column: pd.Series) -> pd.Series | None:
     """Return a column's numbers or dates, with NaN for none, or None if it rather names groups.
 
@@ -57,7 +53,7 @@ def numbers_of(column: pd.Series) -> pd.Series | None:
         return None
     read = read_times({str(row): cell for row, cell in enumerate(column)})
     numbers = pd.Series(read.values, column.index, name=column.name)
-    filled = sum(not _is_blank(cell) for cell in column)
+    filled = np.count_nonzero(~Column(column).is_blank)
     if read.unreadable or numbers.count() - len(read.only_the_year) < _MOSTLY * filled:
         return None
     values = numbers.dropna().unique()
@@ -102,8 +98,9 @@ def group_styles(ax: Axes, ids: pd.Index, by: pd.Series | None) -> list[dict[str
         return [{"color": COLOURS[0], "marker": "o"}] * len(ids)
     if (numbers := numbers_of(by)) is not None and numbers.reindex(ids).notna().any():
         return _scale_styles(ax, numbers.reindex(ids))
-    cells = ["(blank)" if _is_blank(cell) else cell for cell in by.reindex(ids)]
-    names = {label_key(cell): " ".join(str(cell).split()) for cell in reversed(cells)}
+    column = Column(by.reindex(ids))
+    keys = ["; ".join(own) or "(blank)" for own in column.keys]
+    names = dict(zip(keys, ("; ".join(own) or "(blank)" for own in column.shown), strict=True))
     if len(names) > _MOST_GROUPS:
         raise ValueError(
             f"{by.name!r} has {len(names)} values, and a plot can tell {_MOST_GROUPS} apart. "
@@ -121,7 +118,7 @@ def group_styles(ax: Axes, ids: pd.Index, by: pd.Series | None) -> list[dict[str
     )  # fmt: skip
     for text, name in zip(legend.get_texts(), short(names[key] for key in styles), strict=True):
         text.set_text(name)  # set afterwards, or a name that starts with _ would be dropped
-    return [styles[label_key(cell)] for cell in cells]
+    return [styles[key] for key in keys]
 
 
 def _codes_in_order(key: str) -> tuple[float, str]:
@@ -148,4 +145,4 @@ def column_of(corpus: Corpus | None, by: str | pd.Series | None) -> pd.Series | 
         return by
     if corpus is None:
         raise ValueError(f"To colour by the column {by!r}, pass the corpus too.")
-    return corpus.metadata[find_column(corpus.metadata.columns, by)]
+    return Column.of(corpus.metadata, by).cells

@@ -7,11 +7,22 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from textdiss.corpus.corpus import Corpus
+from textdiss.measures.jsd import JSD
 from textdiss.measures.names import MeasureLike, resolve
 from textdiss.plots.colours import COLOURS, new_axes
 from textdiss.plots.labels import find_fonts, plain
-from textdiss.scoring.scores import alpha_scores, group_distances
-from textdiss.stats.auc import auc
+from textdiss.scoring.compare import pair_distances
+from textdiss.scoring.pairs import PAIRS
+from textdiss.scoring.scores import group_pairs, group_scores
+from textdiss.stats.auc import auc, settle_ties
+
+
+def _distances(
+    corpus: Corpus, by: str, measure: MeasureLike, seed: int, unit: str | None
+) -> np.ndarray:
+    """Return the distances behind a score of `evaluate`: within the groups, then between them."""
+    table = pair_distances(corpus, group_pairs(corpus, by, PAIRS, seed, unit), [measure])
+    return settle_ties(table.to_numpy().reshape(2, PAIRS))
 
 
 def distributions(
@@ -27,7 +38,7 @@ def distributions(
 
     Here, and in `roc` and `alpha_curve`, pairs within a ``unit`` are left out as in `evaluate`.
     """
-    values, ax = group_distances(corpus, by, measure, seed, unit), new_axes(ax)
+    values, ax = _distances(corpus, by, measure, seed, unit), new_axes(ax)
     bins = np.histogram_bin_edges(values, 40).tolist()
     for kind, label, colour in zip(values, ("same", "different"), COLOURS, strict=False):
         ax.hist(
@@ -50,7 +61,7 @@ def roc(
     """Draw the ROC curve of the pairs in `distributions`. Call it again to add a measure."""
     from sklearn.metrics import roc_curve  # slow to import, and no other plot needs it
 
-    values, ax = group_distances(corpus, by, measure, seed, unit), new_axes(ax, 4.6, 4.4)
+    values, ax = _distances(corpus, by, measure, seed, unit), new_axes(ax, 4.6, 4.4)
     false, true, _ = roc_curve(np.repeat([1, 0], values.shape[1]), -values.ravel())
     ax.plot(false, true, label=plain([f"{resolve(measure).name}: AUC {auc(*values):.3f}"])[0])
     ax.plot([0, 1], [0, 1], ":", color="0.5")
@@ -70,11 +81,10 @@ def alpha_curve(
 ) -> Axes:
     """Draw the AUC of the JSD against its order, with the 95% band of `evaluate`."""
     orders = np.linspace(0, 2, 21) if alphas is None else np.asarray(alphas, dtype=float)
-    scores, ax = alpha_scores(corpus, by, orders, seed, unit), new_axes(ax)
-    (line,) = ax.plot(scores["alpha"], scores["auc"], label=plain([f"by {by}"])[0])
-    ax.fill_between(
-        scores["alpha"], scores["low"], scores["high"], color=line.get_color(), alpha=0.2
-    )
+    measures = dict(enumerate(map(JSD, orders)))
+    scores, ax = group_scores(corpus, by, measures, PAIRS, seed, unit), new_axes(ax)
+    (line,) = ax.plot(orders, scores["auc"], label=plain([f"by {by}"])[0])
+    ax.fill_between(orders, scores["low"], scores["high"], color=line.get_color(), alpha=0.2)
     ax.set(xlabel="order α of the JSD", ylabel="AUC")
     ax.legend(frameon=False)
     return find_fonts(ax)

@@ -12,8 +12,9 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal
 from textdiss.measures import engine
 from textdiss.measures.anchors import profile_distances
-from textdiss.measures.base import Measure, pair_counts
+from textdiss.measures.base import Measure, pair_counts, traits
 from textdiss.measures.engine import narrowed
+from textdiss.measures.jsd import JSD, check_orders
 from textdiss.measures.names import MeasureLike, Measures, as_measures, resolve
 from textdiss.messages import AssumptionWarning, listing, warn
 from textdiss.scoring.bag_of_words import check_lengths
@@ -53,7 +54,7 @@ def distance(
         )
     corpus = Corpus.from_texts(
         {"first text": a, "second text": b},
-        tokenizer=tokenizer or measure.expected_tokenizer or "unicode",
+        tokenizer=tokenizer or traits(measure).tokenizer or "unicode",
         features=features,
         embed=embed or measure.reads == "vectors",
     )
@@ -87,12 +88,13 @@ def _most_unequal(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
 
 def _against(other: Corpus | None, measure: Measure) -> Measure:
     """Take a measure's statistics from ``other``, so that no value depends on the batch."""
-    if other is None or not measure.depends_on_corpus:
+    least = traits(measure).least_reference
+    if other is None or not least:
         return measure
-    if len(other) >= measure.least_reference:
+    if len(other) >= least:
         return measure.with_reference(other)
     warn(
-        f"{measure.name} needs {measure.least_reference} texts to take its statistics from, and "
+        f"{measure.name} needs {least} texts to take its statistics from, and "
         f"other= has {len(other)}. They are taken from both corpora instead, so each value will "
         "change if texts are added to the first or removed from it.",
         AssumptionWarning,
@@ -126,12 +128,14 @@ def pair_distances(
     0      0.5   0.125
     """
     rows, labelled = pair_rows(corpus, pairs, other), as_measures(measures)
-    columns = engine.orders_together(corpus, labelled, rows) if other is None else {}
-    for label, measure in labelled.items():
-        if label not in columns:
-            columns[label] = engine.across(corpus, other, _against(other, measure), rows)
-    in_order = {label: columns[label] for label in labelled}
-    return pd.DataFrame(in_order, pairs.index if isinstance(pairs, pd.DataFrame) else None)
+    if other is None:
+        columns = engine.each_on_rows(corpus, list(labelled.values()), rows)
+    else:
+        columns = [
+            engine.across(corpus, other, _against(other, m), rows) for m in labelled.values()
+        ]
+    by_label = dict(zip(labelled, columns, strict=True))
+    return pd.DataFrame(by_label, pairs.index if isinstance(pairs, pd.DataFrame) else None)
 
 
 def alpha_sweep(
@@ -154,7 +158,8 @@ def alpha_sweep(
     >>> td.alpha_sweep(corpus, [("a", "b")], [0, 1, 2]).round(3)
     array([[1.   , 0.347, 0.125]])
     """
-    return engine.sweep_rows(corpus, pair_rows(corpus, pairs), alphas, weighted, normalised)
+    measures = [JSD(alpha, weighted, normalised) for alpha in check_orders(alphas)]
+    return np.column_stack(engine.each_on_rows(corpus, measures, pair_rows(corpus, pairs)))
 
 
 def pairwise(

@@ -14,6 +14,8 @@ import scipy
 from numpy.typing import ArrayLike
 
 from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.labels import group_rows
+from textdiss.measures.base import traits
 from textdiss.measures.engine import on_rows
 from textdiss.measures.names import MeasureLike, resolve
 from textdiss.messages import listing
@@ -21,7 +23,7 @@ from textdiss.scoring.pairs import pair_rows, require_columns, same_group
 from textdiss.scoring.scores import aligned, positions_by
 from textdiss.scoring.seen import warn_if_seen
 from textdiss.stats.auc import auc
-from textdiss.stats.design import labels_of, unit_keys, units_of
+from textdiss.stats.design import Design, merged
 
 HeldFolds = tuple[int, int]
 
@@ -32,14 +34,27 @@ def unit_folds(units: np.ndarray, folds: int, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(numbers.max() + 1)[numbers] % folds
 
 
-def _deal(corpus: Corpus, unit: str | None, folds: int, seed: int) -> np.ndarray:
-    units = units_of(corpus, unit)
+def _checked_folds(units: np.ndarray, folds: int, seed: int) -> np.ndarray:
     if not 3 <= folds <= units.max() + 1:
         raise ValueError(
             f"folds must be at least 3 and at most the number of units, {units.max() + 1}: "
             "two folds are held out at a time."
         )
     return unit_folds(units, folds, seed)
+
+
+def _shared_folds(
+    library: Design, scored: Design, folds: int, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the folds of two corpora's texts. No author has texts in two folds."""
+    rows_of_key = group_rows(library.unit_keys())
+    kin = [
+        np.array([rows_of_key[key][0] for key in own if key in rows_of_key], int)
+        for own in scored.unit_keys()
+    ]
+    library_folds = _checked_folds(merged(library.units, kin), folds, seed)
+    # An author who is not in the library is unseen in any fold.
+    return library_folds, np.array([library_folds[rows[0]] if len(rows) else 0 for rows in kin])
 
 
 def _splits(
@@ -54,19 +69,6 @@ def _splits(
     lower, higher = np.minimum(first, second), np.maximum(first, second)
     for held in combinations(range(folds), 2):
         yield held, (lower == held[0]) & (higher == held[1])
-
-
-def _check_disjoint(known: Corpus, scored: Corpus, unit: str | None) -> None:
-    """Refuse to score on a text or an author that was seen in fitting."""
-    shared: set[Any] = set(known.ids) & set(scored.ids)
-    if unit:
-        known_units = {label for own in labels_of(known, unit) for label in own}
-        shared |= {label for own in labels_of(scored, unit) for label in own} & known_units
-    if shared:
-        raise ValueError(
-            f"Both fitted to and scored: {listing(sorted(shared))}. Give each text one {unit!r}, "
-            "the same in both corpora."
-        )
 
 
 def cross_validate(
@@ -93,8 +95,8 @@ def cross_validate(
     measure
         Any measure. To cross-validate `fit`, or a recipe of your own, use `Learned`.
     unit
-        The metadata column of authors, or of whatever must not be on both sides. With ``None``,
-        each text is a unit.
+        The metadata column of authors, or of whatever must not be on both sides. Texts that list a
+        co-author in common are one unit. With ``None``, each text is a unit.
     learn_from
         The texts to learn from, if they are not those of ``corpus``: for example whole books,
         when ``corpus`` holds passages. It needs the column ``unit`` too.
@@ -111,7 +113,7 @@ def cross_validate(
     require_columns(pairs, "a", "b")
     measure, rows = resolve(measure), pair_rows(corpus, pairs)
     if not measure.needs_corpus:
-        if seen := measure.seen(corpus):
+        if seen := traits(measure).seen(corpus):
             raise ValueError(
                 f"{measure.name} was already fitted to {seen} of these texts. To fit it afresh "
                 "in each fold, wrap td.fit in td.Learned."
@@ -120,20 +122,22 @@ def cross_validate(
         return pd.Series(on_rows(corpus, measure, rows), pairs.index)
 
     library = learn_from or corpus
-    library_folds = _deal(library, unit, folds, seed)
-    library_units, own_units = (unit_keys(c, unit) if unit else c.ids for c in (library, corpus))
-    fold_of = dict(zip(library_units, library_folds, strict=True))
-    # An author who is not in the library is unseen in any fold.
-    text_folds = np.array([fold_of.get(key, 0) for key in own_units])
+    design = Design.of_units(corpus, unit)
+    library_design = Design.of_units(learn_from, unit) if learn_from else design
+    library_folds, text_folds = _shared_folds(library_design, design, folds, seed)
 
     distances = np.empty(len(pairs))
-    for held, is_scored in _splits(units_of(corpus, None), text_folds, rows, folds):
+    for held, is_scored in _splits(Design(corpus).units, text_folds, rows, folds):
         if not is_scored.any():
             continue
         known = library.select(np.array(library.ids)[~np.isin(library_folds, held)])
         used_rows, places = np.unique(rows[is_scored], return_inverse=True)
         scored = corpus.select(np.array(corpus.ids)[used_rows])
-        _check_disjoint(known, scored, unit)
+        if in_both := sorted(set(known.ids) & set(scored.ids)):
+            raise ValueError(
+                f"Both fitted to and scored: {listing(in_both)}. Give each text one {unit!r}, "
+                "the same in both corpora."
+            )
         distances[is_scored] = on_rows(scored, measure.with_reference(known), places.reshape(-1, 2))
     return pd.Series(distances, pairs.index)
 
@@ -164,7 +168,8 @@ def cross_choose(
     """
     is_same, rows = same_group(pairs), pair_rows(corpus, pairs)
     values = np.column_stack(list(aligned(pairs, distances).values()))
-    text_numbers, text_folds = units_of(corpus, None), _deal(corpus, unit, folds, seed)
+    text_numbers = Design(corpus).units
+    text_folds = _checked_folds(Design.of_units(corpus, unit).units, folds, seed)
     chosen = np.empty(len(pairs))
     for task in positions_by(pairs, "task", np.arange(len(pairs))).values():
         ranks = scipy.stats.rankdata(values[task], axis=0)

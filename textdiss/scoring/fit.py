@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
 from textdiss import parallel
 from textdiss.corpus.corpus import Corpus, require_counts
+from textdiss.corpus.labels import group_rows
 from textdiss.measures.base import unit_rows
 from textdiss.measures.fitted import (
     CENTRED_AT,
@@ -23,8 +22,9 @@ from textdiss.measures.fitted import (
 from textdiss.scoring.cross_validation import unit_folds
 from textdiss.scoring.seen import units_to_remember
 from textdiss.stats.auc import auc
-from textdiss.stats.design import Labels, group_rows, labels_of, standard_order, units_of
+from textdiss.stats.design import Design
 from textdiss.stats.pair_sampling import draw_rows
+from textdiss.text.matrices import indicator
 
 Learner = Callable[[float], Projection]
 _SQUEEZED_AXES, _LABEL_AXES = 100, 60
@@ -40,7 +40,7 @@ _MeasureLearner = Callable[[float], tuple[Projection, ...]]  # from a shrinkage 
 def learn_space(corpus: Corpus, units: np.ndarray, most: int) -> Space:
     """Choose the words that most units (authors) use, and find their means and spreads."""
     share = 1 / (np.bincount(units)[units] * corpus.lengths)
-    by_unit = sparse.csr_matrix((share, (units, np.arange(len(corpus))))) @ corpus.counts
+    by_unit = indicator(units, weights=share) @ corpus.counts
     # Under the root, a word that all use a little outranks a name that one uses a lot.
     ubiquity = np.asarray(by_unit.sqrt().sum(axis=0)).ravel() * (by_unit.getnnz(0) > 1)
     best = np.argsort(-ubiquity, kind="stable")[: min(most, np.count_nonzero(ubiquity))]
@@ -108,7 +108,7 @@ class _Examples:
     """Some texts to learn from or to score: their features, labels and units."""
 
     features: np.ndarray
-    labels: Labels
+    labels: list[tuple[str, ...]]
     numbers: np.ndarray | None  # the labels as numbers, for the method "period"
     units: np.ndarray
 
@@ -137,12 +137,12 @@ def fit(
     Parameters
     ----------
     by
-        The column. Texts with a blank cell are left out.
+        The column. A text with a blank cell is left out, with a warning.
     method
         ``"style"`` learns how texts of one group differ, and discounts that, so it carries
         over to groups that it has not seen. ``"topic"`` learns to predict the labels, of which
-        a cell may list several. ``"period"`` learns to predict a number, such as a year, and
-        measures in its units.
+        a cell may list several. ``"period"`` learns to predict a year, a date or another number,
+        read as `drift` reads it, and measures in its units.
     units
         The column of authors, or of whatever makes texts depend on each other. Whole units
         are held out to choose the shrinkage. By default: ``by`` for style, else each text.
@@ -162,18 +162,11 @@ def fit(
     if corpus.features != "words" or words < 2:
         raise ValueError("fit needs a corpus of words, not n-grams, and words= of 2 or more.")
     require_counts(corpus, "fit")
-    own_labels = labels_of(corpus, by)
-    labelled = [corpus.ids[row] for row in standard_order(corpus) if own_labels[row]]
-    if len(labelled) < 2 * _FOLDS:
-        raise ValueError(f"Too few texts have a {by!r} to fit a measure: {len(labelled)}.")
-    corpus = corpus.select(labelled)
-    labels = labels_of(corpus, by)
-    numbers = _numbers(labels, by) if method == "period" else None
-    groups = group_rows(labels).values()
-    if numbers is None and (len(groups) < 2 or max(map(len, groups)) < 2):
-        raise ValueError(f"Too few groups in {by!r}: it takes two, one with two texts or more.")
-    unit_column = units or (by if method == "style" else None)
-    unit_numbers = units_of(corpus, unit_column)
+    design = _design(corpus, by, method, units)
+    corpus, labels = design.corpus, design.labels.keys
+    numbers = design.times if method == "period" else None
+    by_group = method == "style" and not units
+    unit_numbers = design.numbered(design.labels) if by_group else design.units
 
     space = learn_space(corpus, unit_numbers, words)
     examples = _Examples(space(corpus).astype(np.float32), labels, numbers, unit_numbers)
@@ -195,6 +188,21 @@ def fit(
     return replace(unfitted, projections=projections, shrinkage=shrinkage).as_stored()
 
 
+def _design(corpus: Corpus, by: str, method: str, units: str | None) -> Design:
+    """Return the texts to learn from, in their standard order, if they are enough."""
+    if method == "period":
+        design = Design.of_times(corpus, by, units)
+    else:
+        design = Design.of_groups(corpus, by, units, several=True)
+    if len(design.corpus) < 2 * _FOLDS:
+        raise ValueError(f"Too few texts have a {by!r} to fit a measure: {len(design.corpus)}.")
+    if method == "period" and not np.ptp(design.times):
+        raise ValueError(f"Every text has the same {by!r}: there is nothing to learn.")
+    if method != "period" and (len(design.groups) < 2 or max(map(len, design.groups)) < 2):
+        raise ValueError(f"Too few groups in {by!r}: it takes two, one with two texts or more.")
+    return design.take(design.order)
+
+
 def _scores_if_held_out(
     method: str, examples: _Examples, unfitted: Fitted, seed: int, is_held: np.ndarray
 ) -> list[float] | None:
@@ -212,16 +220,6 @@ def _best_shrinkage(scores_by_fold: Iterable[list[float] | None]) -> float:
     if not scores:
         return _USUAL_SHRINKAGE
     return SHRINKAGES[int(np.mean(scores, axis=0).argmax())]
-
-
-def _numbers(labels: Labels, by: str) -> np.ndarray:
-    numbers = pd.to_numeric(pd.Series([own[0] for own in labels]), errors="coerce").to_numpy(float)
-    if not np.isfinite(numbers).all():
-        wrong = labels[np.isfinite(numbers).argmin()][0]
-        raise ValueError(f"The method 'period' needs numbers, but {by!r} holds {wrong!r}.")
-    if not np.ptp(numbers):
-        raise ValueError(f"Every text has the same {by!r}: there is nothing to learn.")
-    return numbers
 
 
 def _learner(method: str, examples: _Examples) -> _MeasureLearner:

@@ -8,8 +8,8 @@ import pandas as pd
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal
-from textdiss.messages import DependenceWarning, LeftOutWarning, listing, warn
-from textdiss.stats.design import blank_ids, group_rows, labels_of, numbered_units, standard_order
+from textdiss.messages import DependenceWarning, listing, warn
+from textdiss.stats.design import Design
 from textdiss.stats.pair_sampling import draw_rows
 
 Pairs: TypeAlias = pd.DataFrame | Iterable[Sequence[str]]
@@ -55,32 +55,22 @@ def pair_table(corpus: Corpus, same: np.ndarray, different: np.ndarray) -> pd.Da
     return literal(pd.DataFrame({"a": ids[:, 0], "b": ids[:, 1], "same": is_same}), corpus.ids)
 
 
-def grouped_rows(
-    corpus: Corpus, by: str, n: int = PAIRS, seed: int = 0, unit: str | None = None
-) -> np.ndarray:
-    """Apply `draw_rows` to the groups of a metadata column, whatever the order of the rows."""
+def grouped_rows(design: Design, n: int, seed: int) -> np.ndarray:
+    """Apply `draw_rows` to the groups of a design."""
+    groups, by, unit = design.groups, design.by, design.unit
     if n < 1:
         raise ValueError(f"The number of pairs must be at least 1, not {n}.")
-    own_labels, order = labels_of(corpus, by), standard_order(corpus)
-    groups = [order[places] for places in group_rows(own_labels[row] for row in order).values()]
     if len(groups) < 2 or max(map(len, groups)) < 2:
         raise ValueError(
             f"Too few groups in the column {by!r}: it has {len(groups)}, and the largest holds "
-            f"{max(map(len, groups), default=0)}. It takes two groups, one with two texts or more."
+            f"{max(map(len, groups))}. It takes two groups, one with two texts or more."
         )
-    if blank := blank_ids(corpus, own_labels):
-        warn(f"Left out for having no {by!r}: {listing(blank)}.", LeftOutWarning)
-
     rng = np.random.default_rng(seed)
-    if not unit:
-        return draw_rows(groups, n, rng)
-
-    units = numbered_units(corpus, unit)
-    if any(len(set(units[rows])) > 1 for rows in groups):
-        return draw_rows(groups, n, rng, units=units)
+    if unit and any(len(set(design.units[rows])) > 1 for rows in groups):
+        return draw_rows(groups, n, rng, units=design.units)
 
     # Leaving out the pairs within a unit would leave no same-group pair.
-    if labels_of(corpus, unit) != own_labels:
+    if unit and design.unit_labels.keys != design.labels.keys:
         warn(
             f"No group of {by!r} has more than one {unit!r}, so the pairs within a {unit!r} "
             f"are kept. What they show may be due to the {unit!r}, and not to the {by!r}.",
@@ -109,4 +99,5 @@ def draw_pairs(
     >>> td.draw_pairs(td.datasets.pentaglossal(), by="type", n=2)["same"].tolist()
     [True, True, False, False]
     """
-    return pair_table(corpus, *grouped_rows(corpus, by, n, seed, unit))
+    design = Design.of_groups(corpus, by, unit, several=True)
+    return pair_table(design.corpus, *grouped_rows(design, n, seed))

@@ -1,6 +1,6 @@
 """How well does each measure tell pairs in one group from pairs in two?"""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,25 +8,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.labels import fold, group_rows
 from textdiss.measures.base import Measure
-from textdiss.measures.engine import on_rows, sweep_rows
 from textdiss.measures.jsd import JSD
-from textdiss.measures.names import MeasureLike, Measures, as_measures, resolve
-from textdiss.messages import LengthWarning, listing, warn
+from textdiss.measures.names import Measures, as_measures, resolve
+from textdiss.messages import DependenceWarning, LengthWarning, listing, warn
 from textdiss.scoring.compare import pair_distances
-from textdiss.scoring.pairs import PAIRS, grouped_rows, pair_rows, same_group
+from textdiss.scoring.pairs import PAIRS, grouped_rows, pair_rows, pair_table, same_group
 from textdiss.scoring.seen import warn_if_seen
 from textdiss.stats.auc import Bootstrap, settle_ties
-from textdiss.stats.design import (
-    check_categories,
-    check_nesting,
-    group_rows,
-    independent_units,
-    labels_of,
-    numbered_units,
-    unit_column,
-    units_of,
-)
+from textdiss.stats.design import Design
 from textdiss.stats.estimate import unseen_share
 
 _ENOUGH_GROUPS = 10  # to resample groups rather than texts
@@ -78,12 +69,25 @@ def score_distances(
     >>> td.score_distances(corpus, pairs, perfect).loc["cheat", "auc"].value
     1.0
     """
-    is_same, rows = same_group(pairs), pair_rows(corpus, pairs)
-    columns, resampled = aligned(pairs, distances), unit_column(unit, resample)
-    units = numbered_units(corpus, unit) if unit else units_of(corpus, resampled)
+    if unit and resample and fold(unit) != fold(resample):
+        raise ValueError(f"unit= is {unit!r} but resample= is {resample!r}. Give only unit=.")
+    units = Design.of_units(corpus, unit or resample).units
+    return _scores(corpus, pairs, distances, units, seed, only_across_units=bool(unit))
+
+
+def _scores(
+    corpus: Corpus,
+    pairs: pd.DataFrame,
+    distances: pd.DataFrame | Mapping[Any, ArrayLike],
+    units: np.ndarray,
+    seed: int,
+    only_across_units: bool = False,
+) -> pd.DataFrame:
+    """Return `score_distances`, given each text's unit as a number."""
+    is_same, rows, columns = same_group(pairs), pair_rows(corpus, pairs), aligned(pairs, distances)
     scores = {}
     for task, positions in positions_by(pairs, "task", np.arange(len(pairs))).items():
-        if unit:
+        if only_across_units:
             across = positions[units[rows[positions, 0]] != units[rows[positions, 1]]]
             if is_same[across].any():  # otherwise the units are the groups, as in the author task
                 positions = across
@@ -157,12 +161,11 @@ def score_pairs(
 def evaluate(
     corpus: Corpus,
     by: str,
-    measures: Sequence[MeasureLike] | MeasureLike | None = None,
+    measures: Measures | None = None,
     seed: int = 0,
     *,
     pairs: int = PAIRS,
     unit: str | None = None,
-    resample: str | None = None,
 ) -> pd.DataFrame:
     """Score how well each measure tells pairs in one group from pairs in two.
 
@@ -172,8 +175,9 @@ def evaluate(
         A metadata column. Letter case and stray spaces do not matter, and a cell may list
         several groups. Its values are unrelated categories, even if they are years.
     measures
-        By default Jaccard, the JSD at 0.65 and 1, and Cosine Delta. The baseline ``length``
-        is added, unless the corpus has only relative frequencies.
+        A list, or a dictionary whose keys label the rows. By default Jaccard, the JSD at 0.65 and
+        1, and Cosine Delta. The baseline ``length`` is added, unless the corpus has only relative
+        frequencies.
     pairs
         How many pairs of each kind to draw, with replacement.
     unit
@@ -181,8 +185,6 @@ def evaluate(
         passages come from. Two texts of one unit are alike whatever their group, so such pairs
         are left out, and the interval resamples units. Texts that list a co-author in common are
         one unit. A blank cell, and a column that plainly nests inside ``by``, get a warning.
-    resample
-        Another name for ``unit``.
 
     Returns
     -------
@@ -211,76 +213,61 @@ def evaluate(
     """
     if measures is None:
         measures = ["jaccard", JSD(0.65), "jsd", "cosine_delta"]
-    chosen: list[Measure] = []
-    baseline = [] if corpus.relative else [resolve("length")]
-    for measure in [*as_measures(measures).values(), *baseline]:
-        if measure not in chosen:
-            chosen.append(measure)
-            warn_if_seen(measure, corpus)
-    unit = unit_column(unit, resample)
-    drawn = _checked_rows(corpus, by, pairs, seed, unit)
-    score = _interval_scorer(corpus, by, drawn, seed, unit)
-    rows = [(m.name, *score(on_rows(corpus, m, drawn))) for m in chosen]
-    table = pd.DataFrame(rows, columns=["measure", "auc", "low", "high"])
-    if baseline:
-        _check_baseline(table, by)
+    if not isinstance(measures, Mapping):  # so that "jsd" is labelled with its order
+        measures = list(as_measures(measures).values())
+    labelled, length = as_measures(measures), resolve("length")
+    if not (corpus.relative or length in labelled.values()):
+        labelled["length (2)" if "length" in labelled else "length"] = length
+    for measure in labelled.values():
+        warn_if_seen(measure, corpus)
+    table = group_scores(corpus, by, labelled, pairs, seed, unit)
+    if not corpus.relative:
+        _check_baseline(table, list(labelled.values()), by)
     return table
 
 
-def group_distances(
-    corpus: Corpus, by: str, measure: MeasureLike, seed: int = 0, unit: str | None = None
-) -> np.ndarray:
-    """Return the distances behind a score of `evaluate`: within the groups, then between them."""
-    drawn = _checked_rows(corpus, by, PAIRS, seed, unit)
-    return settle_ties(on_rows(corpus, resolve(measure), drawn))
+def group_pairs(corpus: Corpus, by: str, n: int, seed: int, unit: str | None) -> pd.DataFrame:
+    """Do as `draw_pairs` does, and warn of a grouping whose score would mislead."""
+    design = Design.of_groups(corpus, by, unit, several=True)
+    design.check_categories()
+    drawn = grouped_rows(design, n, seed)
+    if nested := design.nested_column(drawn):
+        column, share = nested
+        warn(
+            f"{column!r} nests inside {by!r}: {share:.0%} of the same-group pairs share "
+            f"a {column!r}, which may be all that makes them alike. Pass unit={column!r} to leave "
+            "those pairs out.",
+            DependenceWarning,
+        )
+    return pair_table(design.corpus, *drawn)
 
 
-def alpha_scores(
-    corpus: Corpus, by: str, alphas: np.ndarray, seed: int = 0, unit: str | None = None
+def group_scores(
+    corpus: Corpus, by: str, measures: Measures, n: int, seed: int, unit: str | None
 ) -> pd.DataFrame:
-    """Return what `evaluate` would for the JSD at each order, in one pass."""
-    drawn = _checked_rows(corpus, by, PAIRS, seed, unit)
-    score = _interval_scorer(corpus, by, drawn, seed, unit)
-    values = sweep_rows(corpus, drawn, alphas)
-    rows = [(alpha, *score(values[..., k])) for k, alpha in enumerate(alphas)]
-    return pd.DataFrame(rows, columns=["alpha", "auc", "low", "high"])
+    """Return the table of `evaluate` for just these measures."""
+    pairs, everyone = group_pairs(corpus, by, n, seed, unit), Design(corpus, by, unit)
+    groups = sum(len(rows) > 1 for rows in group_rows(everyone.labels.keys).values())
+    resamples_groups = not unit and groups >= _ENOUGH_GROUPS
+    units = everyone.numbered(everyone.labels) if resamples_groups else everyone.units
+    unseen = 0.0 if unit or resamples_groups else unseen_share(groups)
+    scores = _scores(corpus, pairs, pair_distances(corpus, pairs, measures), units, seed)["auc"]
+    value, low, high = np.array([(score.value, score.low, score.high) for score in scores]).T
+    return pd.DataFrame({
+        "measure": scores.index.tolist(),
+        "auc": value,
+        "low": low - unseen * np.maximum(low - 0.5, 0),
+        "high": high + unseen * (1 - high) * (high > 0.5),
+    })  # fmt: skip
 
 
-def _checked_rows(corpus: Corpus, by: str, n: int, seed: int, unit: str | None) -> np.ndarray:
-    check_categories(corpus, by)
-    drawn = grouped_rows(corpus, by, n, seed, unit)
-    check_nesting(corpus, by, drawn)
-    return drawn
-
-
-def _interval_scorer(
-    corpus: Corpus, by: str, drawn: np.ndarray, seed: int, unit: str | None
-) -> Callable[[np.ndarray], tuple[float, float, float]]:
-    """Return a function from the drawn pairs' distances to their AUC and its interval."""
-    groups = sum(len(rows) > 1 for rows in group_rows(labels_of(corpus, by)).values())
-    if unit:
-        units, unseen_groups = independent_units(corpus, unit), 0.0
-    elif groups >= _ENOUGH_GROUPS:
-        units, unseen_groups = units_of(corpus, by), 0.0
-    else:
-        units, unseen_groups = units_of(corpus, None), unseen_share(groups)
-    bootstrap = Bootstrap([drawn], units, seed)
-
-    def score(distances: np.ndarray) -> tuple[float, float, float]:
-        found = bootstrap.score([settle_ties(distances)])
-        low = found.low - unseen_groups * max(found.low - 0.5, 0)
-        high = found.high + unseen_groups * (1 - found.high) * (found.high > 0.5)
-        return found.value, low, high
-
-    return score
-
-
-def _check_baseline(table: pd.DataFrame, by: str) -> None:
-    is_length = table["measure"] == "length"
+def _check_baseline(table: pd.DataFrame, measures: list[Measure], by: str) -> None:
+    names = pd.Series([measure.name for measure in measures])
+    is_length = names == "length"
     length, others = table[is_length].iloc[0], table[~is_length]
     weak = others["measure"][length["auc"] - 0.5 >= (others["auc"] - 0.5) / 2].tolist()
     if length["low"] > 0.5 and weak:
-        has_tried_ness = others["measure"].str.contains("ness|truncated_jsd").any()
+        has_tried_ness = names.str.contains("ness|truncated_jsd").any()
         or_ness = "" if has_tried_ness else ", or try ness, which has no bias from sample size"
         warn(
             f"Length alone scores {length['auc']:.3f} on {by!r}. Its gain over chance (0.5) is at "

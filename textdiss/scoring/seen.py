@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import fold, label_key
-from textdiss.measures.base import Measure
+from textdiss.measures.base import Measure, traits
 from textdiss.messages import LeakageWarning, listing, warn
-from textdiss.stats.design import spellings_in
+from textdiss.stats.design import Design
 
 _PEOPLE = {"author", "writer", "speaker"}
 _LIFE_DATES = re.compile(r"\b\d{3,4}\??\s*[-–]\s*(\d{3,4}\b)?")
@@ -41,11 +42,15 @@ class _Name(NamedTuple):
         return self.given[0][0] == other.given[0][0]
 
 
+def _names_in(corpus: Corpus, column: str) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(Design(corpus, column).labels.shown)))
+
+
 def units_to_remember(corpus: Corpus, *named: str | None) -> dict[str, list[str]]:
     """Return the labels in the columns named, and in any that seems to hold authors."""
     wanted = _PEOPLE | {fold(name) for name in named if name}
     columns = [str(column) for column in corpus.metadata.columns if fold(column) in wanted]
-    return {column: sorted(spellings_in(corpus, column)) for column in columns}
+    return {column: sorted(_names_in(corpus, column)) for column in columns}
 
 
 def _familiar(labels: list[str], known: list[str], surname_suffices: bool) -> list[str]:
@@ -70,17 +75,17 @@ def familiar_units(measure: Measure, corpus: Corpus) -> list[str]:
     """
     columns = [str(column) for column in corpus.metadata.columns]
     found = []
-    for unit, known in measure.fitted_units().items():
+    for unit, known in traits(measure).units.items():
         namesakes = [column for column in columns if fold(column) == fold(unit)]
         for column in namesakes or columns:
             holds_authors = fold(column) in {fold(unit), "folder", *_PEOPLE}
-            found.append(_familiar(spellings_in(corpus, column), known, holds_authors))
+            found.append(_familiar(_names_in(corpus, column), known, holds_authors))
     return max(found, key=len, default=[])
 
 
 def warn_if_seen(measure: Measure, corpus: Corpus) -> None:
     """Warn the caller's caller against scoring a measure on texts or authors that it knows."""
-    if seen := measure.seen(corpus):
+    if seen := traits(measure).seen(corpus):
         what = f"{seen} of these texts"
     elif familiar := familiar_units(measure, corpus):
         what = f"other texts of {listing(familiar)}, to judge by the names"

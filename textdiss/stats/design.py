@@ -1,21 +1,22 @@
-"""Which texts belong together: the package's one reading of a metadata column."""
+"""`Design`: the one reading of a corpus's metadata as groups, units, times, works and copies."""
 
 import re
 from collections.abc import Hashable, Iterable
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus, overlapping_passages
-from textdiss.corpus.labels import entries, find_column, fold, label_key, tidy_labels
-from textdiss.messages import AssumptionWarning, DependenceWarning, listing, warn
+from textdiss.corpus.dates import Times, read_times
+from textdiss.corpus.labels import Column, find_column, group_rows, optional_column
+from textdiss.messages import AssumptionWarning, DependenceWarning, LeftOutWarning, listing, warn
 from textdiss.stats.pair_sampling import draw_rows
 from textdiss.storage import fingerprint
-from textdiss.text.matrices import row_sums
+from textdiss.text.matrices import indicator, membership, row_sums
 
-Labels = list[list[Hashable]]
 _YEAR = r"(1[2-9]|20)\d\d"
 # A year, a fraction, or a date that has a year at either end.
 _ON_A_SCALE = re.compile(
@@ -26,14 +27,12 @@ _OFTEN = 0.2  # a column that they share this often matters, however few texts i
 _ALWAYS = 0.95  # a column that the same-group pairs share this often just describes the groups
 _CROSSINGS = 0.1  # how often, beside the same-group pairs, a nested column may join two groups
 _CHECKED_PAIRS = 5000
-
-
-def _cells(corpus: Corpus, column: str) -> pd.Series:
-    return corpus.metadata[find_column(corpus.metadata.columns, column)]
+_TOO_LONG_FOR_CHANCE = 50  # tokens: two such texts are the same only if one is a copy
+_PARTS = 10**9  # a relative frequency is counted in billionths
 
 
 def labels(corpus: Corpus, by: str) -> pd.Series:
-    """Return each text's label in a metadata column, read as `evaluate` and `fit` read it.
+    """Return each text's label in a metadata column, read as every call reads it.
 
     Labels that differ only in letter case or spacing get one spelling, the first that occurs. So
     do ``1`` and ``1.0``. A blank cell is missing, and puts its text in no group. A cell that lists
@@ -47,84 +46,258 @@ def labels(corpus: Corpus, by: str) -> pd.Series:
     >>> td.labels(td.read_corpus(table), "author").tolist()
     ['Jay', 'Jay', None]
     """
-    cells = _cells(corpus, by)
-    tidy = [tuple(own) if len(own) > 1 else next(iter(own), None) for own in tidy_labels(cells)]
-    return pd.Series(tidy, cells.index, dtype=object, name=cells.name)
+    column = Design(corpus, by).labels
+    tidy = [own if len(own) > 1 else next(iter(own), None) for own in column.shown]
+    return pd.Series(tidy, column.cells.index, dtype=object, name=column.cells.name)
 
 
-def spellings_in(corpus: Corpus, column: str) -> list[str]:
-    """Return the distinct labels of a column, as they are written."""
-    written = (str(entry) for cell in _cells(corpus, column) for entry in entries(cell))
-    return list(dict.fromkeys(written))
+@dataclass(frozen=True)
+class Design:
+    """The texts of a study, and the metadata columns that play a part in it.
 
+    ``by`` holds the groups or the times. ``unit`` holds whatever makes texts depend on each other,
+    such as their author. A call starts from `of_groups`, `of_times` or `of_units`, which leave out
+    the texts that cannot take part and say so. All else is read from the columns when it is asked
+    for, so it follows the texts through `take`, and a further column needs only a field.
 
-def labels_of(corpus: Corpus, column: str) -> Labels:
-    """Return each text's labels, folded: none for a blank cell, several for a list."""
-    return [[*sorted(set(map(label_key, entries(cell))))] for cell in _cells(corpus, column)]
-
-
-def unit_column(unit: str | None, resample: str | None) -> str | None:
-    """Return the column of units, which either argument may name."""
-    if unit and resample and fold(unit) != fold(resample):
-        raise ValueError(f"unit= is {unit!r} but resample= is {resample!r}. Give only unit=.")
-    return unit or resample
-
-
-def unit_keys(corpus: Corpus, column: str) -> list[Hashable]:
-    """Return each text's unit: its labels or, if its cell is blank, its own id."""
-    own_labels = labels_of(corpus, column)
-    return [tuple(own) or text_id for text_id, own in zip(corpus.ids, own_labels, strict=True)]
-
-
-def units_of(corpus: Corpus, column: str | None) -> np.ndarray:
-    """Number the values of a column. With no column, or a blank cell, a text is its own unit.
-
-    The numbers do not depend on the order of the rows, so nor does what a seed draws.
+    No number depends on the order of the rows, so nor does what a seed draws.
     """
-    own_labels = labels_of(corpus, column) if column else [[]] * len(corpus)
-    keys: list[Any] = [tuple(own) for own in own_labels]
-    if not all(own_labels):
-        places = np.argsort(standard_order(corpus))
-        keys = [(own, 0 if own else place) for own, place in zip(keys, places, strict=True)]
-    numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
-    return np.array([numbers[key] for key in keys])
+
+    corpus: Corpus
+    by: str | None = None
+    unit: str | None = None
+
+    @classmethod
+    def of_units(cls, corpus: Corpus, unit: str | None) -> "Design":
+        """Take all the texts."""
+        return cls(corpus, unit=unit)._with_blank_units_named()
+
+    @classmethod
+    def of_groups(
+        cls, corpus: Corpus, by: str, unit: str | None = None, *, several: bool, role: str = ""
+    ) -> "Design":
+        """Take the texts that have one label or, if allowed, ``several``.
+
+        ``role`` says in messages which corpus this is, if the call has more than one.
+        """
+        if role:
+            find_column(corpus.metadata.columns, by, f"The metadata of the {role} texts")
+        design = cls(corpus, by, unit)
+        is_blank = design.labels.is_blank
+        has_too_many = np.array([len(own) > 1 and not several for own in design.labels.keys])
+        if (is_out := is_blank | has_too_many).all():
+            one = "a" if several else "exactly one"
+            raise ValueError(f"None of the {role}{' ' if role else ''}texts has {one} {by!r}.")
+        if role:
+            design._name(is_out, f"Left out of the {role} texts, as having no {by!r} or several")
+        else:
+            design._name(is_blank, f"Left out for having no {by!r}")
+            design._name(has_too_many, f"Left out for having more than one {by!r}")
+        return design.take(np.flatnonzero(~is_out))._with_blank_units_named()
+
+    @classmethod
+    def of_times(cls, corpus: Corpus, by: str, unit: str | None = None) -> "Design":
+        """Take the texts that have a year, a date or another number."""
+        design = cls(corpus, by, unit)
+        read = design._dates
+        if read.unreadable:
+            raise ValueError(
+                f"Cannot read {by!r} as a year or a date for {listing(read.unreadable)}, of which "
+                f"the first has {design.labels.cells[read.unreadable[0]]!r}. Write the year in "
+                "full, or leave it blank."
+            )
+        if (is_undated := np.isnan(read.values)).all():
+            raise ValueError(
+                f"{by!r} holds no years, dates or numbers, and time needs numbers. For groups, use "
+                "compare_groups, or fit with another method."
+            )
+        design._name(is_undated, f"Left out for having no year or date in {by!r}")
+        if read.only_the_year:
+            only = listing(read.only_the_year)
+            warn(f"Only the year could be read in {by!r} for {only}.", AssumptionWarning)
+        if read.order_is_a_guess:
+            warn(
+                f"The dates in {by!r} do not agree on, or do not show, whether the day or the "
+                "month comes first, so 03/04 was read as 3 April. To settle it, write them like "
+                "1850-04-03.",
+                AssumptionWarning,
+            )
+        return design.take(np.flatnonzero(~is_undated))._with_blank_units_named()
+
+    def _ids(self, is_chosen: np.ndarray) -> list[str]:
+        return [self.corpus.ids[row] for row in np.flatnonzero(is_chosen)]
+
+    def _name(self, is_left_out: np.ndarray, reason: str) -> None:
+        if ids := self._ids(is_left_out):
+            warn(f"{reason}: {listing(ids)}.", LeftOutWarning)
+
+    def _with_blank_units_named(self) -> "Design":
+        if self.unit and (ids := self._ids(self.unit_labels.is_blank)):
+            warn(
+                f"No {self.unit!r} is given for {listing(ids)}. Each is taken as a unit of its "
+                "own, which flatters the result if some of them belong together.",
+                DependenceWarning,
+            )
+        return self
+
+    def take(self, rows: np.ndarray) -> "Design":
+        """Return the design of some of the texts, in the order given."""
+        if np.array_equal(rows, np.arange(len(self.corpus))):
+            return self
+        return replace(self, corpus=self.corpus.select(self.corpus.ids[row] for row in rows))
+
+    def column(self, name: str | None) -> Column:
+        """Read a column of the metadata. That of ``None`` is all blank."""
+        if name is None:
+            return Column(pd.Series([()] * len(self.corpus)))
+        return Column.of(self.corpus.metadata, name)
+
+    @cached_property
+    def labels(self) -> Column:
+        """The column ``by``."""
+        return self.column(self.by)
+
+    @cached_property
+    def unit_labels(self) -> Column:
+        """The column ``unit``."""
+        return self.column(self.unit or None)
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """The rows in an order that follows from the texts, however they were listed."""
+        return _standard_order(self.corpus)
+
+    @cached_property
+    def groups(self) -> list[np.ndarray]:
+        """The rows of each group."""
+        places = group_rows(self.labels.keys[row] for row in self.order)
+        return [self.order[own] for own in places.values()]
+
+    @cached_property
+    def _dates(self) -> Times:
+        return read_times(self.labels.cells.to_dict())
+
+    @property
+    def times(self) -> np.ndarray:
+        """Each text's time."""
+        return self._dates.values
+
+    def numbered(self, column: Column) -> np.ndarray:
+        """Give the texts of each label, or list of labels, a number. A blank one gets its own."""
+        places = np.argsort(self.order) if column.is_blank.any() else np.zeros(len(self.corpus))
+        keys = list(zip(column.keys, (places * column.is_blank).tolist(), strict=True))
+        numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
+        return np.array([numbers[key] for key in keys])
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """Each text's unit, as a number. Texts that share any co-author are one unit."""
+        units, keys = self.numbered(self.unit_labels), self.unit_labels.keys
+        return merged(units, group_rows(keys).values()) if max(map(len, keys)) > 1 else units
+
+    def unit_keys(self) -> list[tuple[Hashable, ...]]:
+        """Return what ties each text to those of another corpus: its labels or else its id."""
+        pairs = zip(self.unit_labels.keys, self.corpus.ids, strict=True)
+        return [own or (("id", text_id),) for own, text_id in pairs]
+
+    def sources(self, name: str = "source") -> np.ndarray:
+        """Return each text's label in such a column, or an empty string."""
+        keys = self.column(optional_column(self.corpus.metadata.columns, name)).keys
+        return np.array(["; ".join(own) for own in keys], object)
+
+    @cached_property
+    def works(self) -> np.ndarray:
+        """Each text's work, as a number. A group's texts that share a ``source`` are one work."""
+        outer = self.sources("text_source")  # the source of a text that was then cut up
+        titles = np.where(outer != "", outer, self.sources())
+        places = np.where(titles == "", np.argsort(self.order), 0) if "" in titles else 0
+        table = pd.DataFrame({"by": self.numbered(self.labels), "title": titles, "own": places})
+        return table.groupby(list(table.columns)).ngroup().to_numpy()
+
+    @cached_property
+    def copies(self) -> np.ndarray:
+        """A number for each text, which only those of its work and of that work's copies share."""
+        numbers, _ = pd.factorize(hashes(self.corpus, self.works))
+        is_telling = could_not_match_by_chance(self.corpus, self.works)
+        return np.where(is_telling, numbers, len(numbers) + np.arange(len(numbers)))[self.works]
+
+    def check_categories(self) -> None:
+        """Warn if the labels are years, dates or measurements, whose order a grouping ignores."""
+        values = sorted(self.labels.names)
+        on_a_scale = [bool(_ON_A_SCALE.fullmatch(value)) for value in values]
+        all_numbers = all(_NUMBER.fullmatch(value) for value in values)
+        if len(values) > 2 and (np.mean(on_a_scale) > 0.5 or (all_numbers and any(on_a_scale))):
+            warn(
+                f"{self.by!r} holds years, dates or numbers, and each of its {len(values)} values "
+                f"is taken as an unrelated category: {values[0]} is no nearer to {values[1]} than "
+                f"to {values[-1]}. To score periods, add a column that puts them into a few spans. "
+                "To see change over time, use td.drift.",
+                AssumptionWarning,
+            )
+
+    def check_overlap(self) -> None:
+        """Warn if a test would take passages that share tokens for separate evidence."""
+        first, second = self.units[overlapping_passages(self.corpus)].T
+        if (first != second).any():
+            warn(
+                "The passages overlap, so they are not separate evidence, and the p-values will be "
+                "too small. Read them without step=.",
+                DependenceWarning,
+            )
+
+    def check_independent(self) -> None:
+        """Warn if a test would take for separate evidence some units that belong together."""
+        self.check_overlap()
+        pairs = draw_rows(self.groups, _CHECKED_PAIRS, np.random.default_rng(0), units=self.units)
+        if nested := self.nested_column(pairs):
+            column, _ = nested
+            warn(
+                f"{column!r} nests inside {self.by!r}. Texts that share a {column!r} may be alike "
+                "for that reason alone, which would make the p-values too small. If so, pass "
+                f"unit={column!r}.",
+                DependenceWarning,
+            )
+
+    def nested_column(self, pairs: np.ndarray) -> tuple[str, float] | None:
+        """Find a column whose value some same-group pairs share, and next to no others do.
+
+        ``pairs`` holds the rows of the same-group pairs, and then of the different-group pairs. The
+        column comes with the share of the same-group pairs that it joins.
+        """
+        nested = {}
+        for name, cells in self.corpus.metadata.items():
+            column = Column(cells)
+            values = self.numbered(column)
+            is_shared = values[pairs[..., 0]] == values[pairs[..., 1]]
+            both_filled = ~column.is_blank[pairs].any(axis=-1)
+            same, different = is_shared.sum(axis=1) / np.maximum(both_filled.sum(axis=1), 1)
+            joins_most_texts = np.mean(np.bincount(values)[values] > 1) > 0.5
+            is_finer = values.max() >= len(self.groups) and 0 < same < _ALWAYS
+            if is_finer and different <= _CROSSINGS * same and (joins_most_texts or same > _OFTEN):
+                nested[str(name)] = float(same)
+        return max(nested.items(), key=lambda found: found[1], default=None)
 
 
-def blank_ids(corpus: Corpus, own_labels: Labels) -> list[str]:
-    """Return the ids of the texts that have no label."""
-    return [text_id for text_id, own in zip(corpus.ids, own_labels, strict=True) if not own]
+def merged(numbers: np.ndarray, linked_rows: Iterable[np.ndarray]) -> np.ndarray:
+    """Number some rows again, so that any which are linked, however indirectly, agree."""
+    links = membership([numbers[rows] for rows in linked_rows], numbers.max() + 1)
+    return sparse.csgraph.connected_components(links.T @ links, directed=False)[1][numbers]
 
 
-def independent_units(corpus: Corpus, column: str) -> np.ndarray:
-    """Number the units that a user has named. Texts that share any co-author are one unit."""
-    own_labels, units = labels_of(corpus, column), units_of(corpus, column)
-    if max(map(len, own_labels)) < 2:
-        return units
-    linked = sparse.lil_matrix((units.max() + 1,) * 2)
-    for rows in group_rows(own_labels).values():
-        linked[units[rows[0]], units[rows]] = 1
-    _, merged = sparse.csgraph.connected_components(linked, directed=False)
-    return merged[units]
+def hashes(corpus: Corpus, works: np.ndarray) -> np.ndarray:
+    """Hash the counts of each work, given each text's. How a work was cut makes no difference."""
+    counts = (corpus.counts * _PARTS).rint() if corpus.relative else corpus.counts
+    of_texts = counts.astype(np.uint64) @ pd.util.hash_array(np.array(corpus.vocabulary, object))
+    return indicator(works).astype(np.uint64) @ of_texts
 
 
-def numbered_units(corpus: Corpus, column: str | None) -> np.ndarray:
-    """Number the `independent_units`, and name any text that has none. By default, each is one."""
-    if not column:
-        return units_of(corpus, None)
-    if blank := blank_ids(corpus, labels_of(corpus, column)):
-        warn(
-            f"No {column!r} is given for {listing(blank)}. Each is taken as a unit of its own, "
-            "which flatters the result if some of them belong together.",
-            DependenceWarning,
-        )
-    return independent_units(corpus, column)
+def could_not_match_by_chance(corpus: Corpus, works: np.ndarray) -> np.ndarray:
+    """Whether each work has so many counts that another with the same ones must be a copy."""
+    return corpus.relative | (np.bincount(works, row_sums(corpus.counts)) >= _TOO_LONG_FOR_CHANCE)
 
 
-def standard_order(corpus: Corpus) -> np.ndarray:
-    """Return the rows in an order that follows from the texts, however they were listed.
-
-    Ids only break ties, since those of a table without any are just its row numbers.
-    """
+def _standard_order(corpus: Corpus) -> np.ndarray:
+    """Sort by the counts. Ids only break ties, since they may be just the rows' numbers."""
     keys = pd.DataFrame({"length": corpus.lengths, "words": corpus.counts.getnnz(axis=1)})
     tied_so_far = np.flatnonzero(keys.duplicated(keep=False))
     squares = corpus.counts[tied_so_far]
@@ -140,85 +313,3 @@ def _content(corpus: Corpus, row: int) -> str:
     own = slice(*corpus.counts.indptr[row : row + 2])
     words = (corpus.vocabulary[column] for column in corpus.counts.indices[own])
     return fingerprint(repr(sorted(zip(words, corpus.counts.data[own].tolist(), strict=True))))
-
-
-def group_rows(own_labels: Iterable[Iterable[Hashable]]) -> dict[Hashable, np.ndarray]:
-    """Given each text's labels, return each label's rows, in order of first appearance."""
-    groups: dict[Hashable, list[int]] = {}
-    for row, own in enumerate(own_labels):
-        for label in dict.fromkeys(own):
-            groups.setdefault(label, []).append(row)
-    return {label: np.array(rows) for label, rows in groups.items()}
-
-
-def check_categories(corpus: Corpus, by: str) -> None:
-    """Warn if the labels are years, dates or measurements, whose order a grouping ignores."""
-    values = sorted({str(label) for own in labels_of(corpus, by) for label in own})
-    on_a_scale = [bool(_ON_A_SCALE.fullmatch(value)) for value in values]
-    all_numbers = all(_NUMBER.fullmatch(value) for value in values)
-    if len(values) > 2 and (np.mean(on_a_scale) > 0.5 or (all_numbers and any(on_a_scale))):
-        warn(
-            f"{by!r} holds years, dates or numbers, and each of its {len(values)} values is taken "
-            f"as an unrelated category: {values[0]} is no nearer to {values[1]} than to "
-            f"{values[-1]}. To score periods, add a column that puts them into a few spans. "
-            "To see change over time, use td.drift.",
-            AssumptionWarning,
-        )
-
-
-def check_nesting(corpus: Corpus, by: str, pairs: np.ndarray) -> None:
-    """Warn if a score may be due to another column. ``pairs`` is as for `_nested_column`."""
-    if nested := _nested_column(corpus, by, pairs):
-        column, share = nested
-        warn(
-            f"{column!r} nests inside {by!r}: {share:.0%} of the same-group pairs share "
-            f"a {column!r}, which may be all that makes them alike. Pass unit={column!r} to leave "
-            "those pairs out.",
-            DependenceWarning,
-        )
-
-
-def check_overlap(corpus: Corpus, units: np.ndarray) -> None:
-    """Warn if a test would take passages that share tokens for separate evidence."""
-    first, second = units[overlapping_passages(corpus)].T
-    if (first != second).any():
-        warn(
-            "The passages overlap, so they are not separate evidence, and the p-values will be too "
-            "small. Read them without step=.",
-            DependenceWarning,
-        )
-
-
-def check_independent(corpus: Corpus, by: str, units: np.ndarray) -> None:
-    """Warn if a test would take for separate evidence some units that belong together."""
-    check_overlap(corpus, units)
-    groups = list(group_rows(labels_of(corpus, by)).values())
-    pairs = draw_rows(groups, _CHECKED_PAIRS, np.random.default_rng(0), units=units)
-    if nested := _nested_column(corpus, by, pairs):
-        column, _ = nested
-        warn(
-            f"{column!r} nests inside {by!r}. Texts that share a {column!r} may be alike for that "
-            f"reason alone, which would make the p-values too small. If so, pass unit={column!r}.",
-            DependenceWarning,
-        )
-
-
-def _nested_column(corpus: Corpus, by: str, pairs: np.ndarray) -> tuple[str, float] | None:
-    """Find a column whose value some same-group pairs share, and next to no others do.
-
-    ``pairs`` holds the rows of the same-group pairs, and then of the different-group pairs. The
-    column comes with the share of the same-group pairs that it joins.
-    """
-    nested, groups = {}, len(group_rows(labels_of(corpus, by)))
-    for column in corpus.metadata.columns:
-        keys = unit_keys(corpus, str(column))
-        values, _ = pd.factorize(pd.Series(keys, dtype=object))
-        is_filled = np.array([isinstance(key, tuple) for key in keys])  # a blank's key is its id
-        is_shared = values[pairs[..., 0]] == values[pairs[..., 1]]
-        both_filled = is_filled[pairs].all(axis=-1)
-        same, different = is_shared.sum(axis=1) / np.maximum(both_filled.sum(axis=1), 1)
-        joins_most_texts = np.mean(np.bincount(values)[values] > 1) > 0.5
-        is_finer = values.max() >= groups and 0 < same < _ALWAYS
-        if is_finer and different <= _CROSSINGS * same and (joins_most_texts or same > _OFTEN):
-            nested[str(column)] = float(same)
-    return max(nested.items(), key=lambda found: found[1], default=None)

@@ -11,9 +11,9 @@ import pandas as pd
 from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.corpus.labels import label_key
 from textdiss.messages import LeftOutWarning, LengthWarning, PowerWarning, listing, warn
-from textdiss.stats.design import check_categories, check_independent, labels, numbered_units
+from textdiss.stats.design import Design
+from textdiss.text.matrices import indicator
 
 LEVEL = 0.05  # below which the messages call a p-value small
 _FAR_LONGER = 4
@@ -58,7 +58,7 @@ class Grouping:
     @property
     def members(self) -> sparse.csr_matrix:
         """A row for each observation, with a one for each of its texts."""
-        return members_of(self._observations[1])
+        return indicator(self._observations[1])
 
     @property
     def median_lengths(self) -> np.ndarray:
@@ -101,12 +101,6 @@ class Grouping:
         return prod(map(factorial, shapes.values())) / self.deals
 
 
-def members_of(numbers: np.ndarray) -> sparse.csr_matrix:
-    """Return a row for each of the numbers from 0, with a one at each place that has it."""
-    places = np.arange(len(numbers))
-    return sparse.csr_matrix((np.ones(len(numbers), np.int32), (numbers, places)))
-
-
 def permutations_within(
     values: np.ndarray, blocks: np.ndarray, draws: int, seed: int
 ) -> Iterator[np.ndarray]:
@@ -138,34 +132,37 @@ def warn_if_too_few(least_p_value: float, unit: str | None) -> None:
 
 def grouping(corpus: Corpus, by: str, unit: str | None) -> Grouping:
     """Sort a corpus by two metadata columns, and name whatever has to be left out."""
-    own = labels(corpus, by)
-    is_blank, has_several = own.isna(), own.map(lambda label: isinstance(label, tuple))
-    if is_blank.any():
-        warn(f"Left out for having no {by!r}: {listing(own.index[is_blank])}.", LeftOutWarning)
-    if has_several.any():
-        warn(
-            f"Left out for having more than one {by!r}: {listing(own.index[has_several])}.",
-            LeftOutWarning,
-        )
-    own = own[~is_blank & ~has_several]
-    if own.nunique() < 2:
-        found = f"Every text that has one {by!r} has {own.iloc[0]!r}" if len(own) else None
-        raise ValueError(
-            f"{found or f'No text has just one {by!r}'}, so there is nothing to compare. "
-            "It takes two groups."
-        )
-
-    units = numbered_units(corpus.select(own.index), unit)
-    is_kept = _in_groups_of_two(own.tolist(), units, by, unit)
-    own, kept = own[is_kept], corpus.select(own.index[is_kept])
-    check_categories(kept, by)
-    check_independent(kept, by, units[is_kept])
-    names = sorted(own.unique(), key=label_key)
-    text_groups = own.map({name: number for number, name in enumerate(names)}).to_numpy(int)
-    text_units = np.unique(units[is_kept], return_inverse=True)[1]
-    sorted_texts = Grouping(kept, names, text_groups, text_units)
+    design = _without_lone_groups(Design.of_groups(corpus, by, unit, several=False))
+    design.check_categories()
+    design.check_independent()
+    names = [name for _, name in sorted(design.labels.names.items())]
+    sorted_texts = Grouping(design.corpus, names, design.numbered(design.labels), design.units)
     _warn_of_lengths(sorted_texts)
     return sorted_texts
+
+
+def _without_lone_groups(design: Design) -> Design:
+    """Keep the groups that have two units. One unit cannot show how a group varies."""
+    by, names = design.by, [name for (name,) in design.labels.shown]
+    sizes = Counter(name for name, _ in set(zip(names, design.units, strict=True)))
+    if len(sizes) < 2:
+        raise ValueError(
+            f"Every text that has one {by!r} has {names[0]!r}, so there is nothing to compare. "
+            "It takes two groups."
+        )
+    lone = sorted(name for name, size in sizes.items() if size == 1)
+    thing = repr(design.unit) if design.unit else "text"
+    if len(sizes) - len(lone) < 2:
+        raise ValueError(
+            f"In {by!r}, a group has only one {thing}: {listing(lone)}. One cannot show how much a "
+            "group varies, and a test needs two groups with two or more. To compare single texts, "
+            "read them in passages, as in window=500, and pass by='source' and no unit."
+        )
+    if lone:
+        warn(
+            f"Left out, as groups of {by!r} with only one {thing}: {listing(lone)}.", LeftOutWarning
+        )
+    return design.take(np.flatnonzero(~np.isin(names, lone)))
 
 
 def _warn_of_lengths(sorted_texts: Grouping) -> None:
@@ -179,24 +176,6 @@ def _warn_of_lengths(sorted_texts: Grouping) -> None:
             "of equal passages from each text.",
             LengthWarning,
         )
-
-
-def _in_groups_of_two(names: list[str], units: np.ndarray, by: str, unit: str | None) -> np.ndarray:
-    """Mark the texts whose group has two units. One unit cannot show how a group varies."""
-    sizes = Counter(name for name, _ in set(zip(names, units, strict=True)))
-    lone = sorted(name for name, size in sizes.items() if size == 1)
-    thing = repr(unit) if unit else "text"
-    if len(sizes) - len(lone) < 2:
-        raise ValueError(
-            f"In {by!r}, a group has only one {thing}: {listing(lone)}. One cannot show how much a "
-            "group varies, and a test needs two groups with two or more. To compare single texts, "
-            "read them in passages, as in window=500, and pass by='source' and no unit."
-        )
-    if lone:
-        warn(
-            f"Left out, as groups of {by!r} with only one {thing}: {listing(lone)}.", LeftOutWarning
-        )
-    return ~np.isin(names, lone)
 
 
 def permutation_p_value(value: float, by_chance: np.ndarray) -> float:

@@ -11,29 +11,26 @@ import pandas as pd
 import scipy
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.corpus.dates import read_times
-from textdiss.corpus.labels import find_column
+from textdiss.corpus.passages import passage_starts
 from textdiss.markup import without_maths
 from textdiss.messages import (
-    AssumptionWarning,
     DependenceWarning,
     InputWarning,
-    LeftOutWarning,
     listing,
     warn,
 )
 from textdiss.scoring.compare import Distances, distances_within
-from textdiss.stats.design import check_overlap, numbered_units
+from textdiss.stats.design import Design
 from textdiss.stats.estimate import DRAWS, LEAST_UNITS, Estimate, effective_number, interval
 from textdiss.stats.geometry import between_centres, signed_squares
 from textdiss.stats.permutation import (
     LEVEL,
     check_draws,
-    members_of,
     permutation_p_value,
     permutations_within,
     warn_if_too_few,
 )
+from textdiss.text.matrices import indicator
 
 _STRAY = 8  # times the range of the middle half, from the median
 _BANDS = 12
@@ -101,7 +98,7 @@ class Timeline:
         )
         rest = excess - weights * due_to_texts
         for units in (row_units, column_units):  # add it up for each pair of units
-            rest = (members_of(pd.factorize(units)[0]) @ rest).T
+            rest = (indicator(pd.factorize(units)[0]) @ rest).T
         times_listed = 2 if np.array_equal(first, second) else 1
 
         both = np.concatenate([row_units, column_units])
@@ -126,48 +123,18 @@ class Timeline:
         return Estimate(value, value + self._nudges @ influence, units=units)
 
 
-def dated(corpus: Corpus, by: str, unit: str | None) -> tuple[Corpus, np.ndarray, np.ndarray]:
-    """Return the texts that have a time, with their times and units. Name any that have none."""
-    cells = corpus.metadata[find_column(corpus.metadata.columns, by)]
-    read = read_times(cells.to_dict())
-    if read.unreadable:
-        raise ValueError(
-            f"Cannot read {by!r} as a year or a date for {listing(read.unreadable)}, of which the "
-            f"first has {cells[read.unreadable[0]]!r}. Write the year in full, or leave it blank."
-        )
-    is_dated = ~np.isnan(read.values)
-    if not is_dated.any():
-        raise ValueError(
-            f"{by!r} holds no years, dates or numbers. For groups, use compare_groups."
-        )
-    if not is_dated.all():
-        warn(
-            f"Left out for having no year or date in {by!r}: {listing(cells.index[~is_dated])}.",
-            LeftOutWarning,
-        )
-    if read.only_the_year:
-        warn(
-            f"Only the year could be read in {by!r} for {listing(read.only_the_year)}.",
-            AssumptionWarning,
-        )
-    if read.order_is_a_guess:
-        warn(
-            f"The dates in {by!r} do not agree on, or do not show, whether the day or the month "
-            "comes first, so 03/04 was read as 3 April. To settle it, write them like 1850-04-03.",
-            AssumptionWarning,
-        )
-
-    kept, times = corpus.select(cells.index[is_dated]), read.values[is_dated]
-    if not np.ptp(times):
+def _dated(corpus: Corpus, by: str, unit: str | None) -> Design:
+    """Return the texts that have a time, if they can show a change."""
+    design = Design.of_times(corpus, by, unit)
+    if not np.ptp(design.times):
         raise ValueError(f"Every dated text has the same {by!r}, so there is no change to see.")
-    units = numbered_units(kept, unit)
-    if (found := units.max() + 1) < LEAST_UNITS:
+    if (found := design.units.max() + 1) < LEAST_UNITS:
         what = f"units ({unit!r})" if unit else "texts"
         advice = " To follow one writer through time, leave unit= out." if unit else ""
         raise ValueError(f"It takes {LEAST_UNITS} dated {what}, and there are {found}.{advice}")
-    _warn_of_strays(kept, times, by)
-    _warn_of_passages(kept, times, units)
-    return kept, times, units
+    _warn_of_strays(design.corpus, design.times, by)
+    _warn_of_passages(design)
+    return design
 
 
 def _warn_of_strays(corpus: Corpus, times: np.ndarray, by: str) -> None:
@@ -183,16 +150,17 @@ def _warn_of_strays(corpus: Corpus, times: np.ndarray, by: str) -> None:
         )
 
 
-def _warn_of_passages(corpus: Corpus, times: np.ndarray, units: np.ndarray) -> None:
-    if {"source", "start"} <= set(corpus.metadata.columns):
-        sources = corpus.metadata["source"].to_numpy()
-        if pd.Series(units).groupby([sources, times]).nunique().max() > 1:
-            return warn(
-                "The passages of one text are taken as separate evidence, so the p-value will be "
-                "too small and the intervals too narrow. Pass unit='source', or a wider unit.",
-                DependenceWarning,
-            )
-    check_overlap(corpus, units)
+def _warn_of_passages(design: Design) -> None:
+    is_passage = ~np.isnan(passage_starts(design.corpus.ids, design.corpus.metadata))
+    texts = [design.sources()[is_passage], design.times[is_passage]]
+    if (pd.Series(design.units[is_passage]).groupby(texts).nunique() > 1).any():
+        warn(
+            "The passages of one text are taken as separate evidence, so the p-value will be "
+            "too small and the intervals too narrow. Pass unit='source', or a wider unit.",
+            DependenceWarning,
+        )
+    else:
+        design.check_overlap()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -303,8 +271,9 @@ def drift(
     check_draws(draws)
     if span is not None and not 0 < span < np.inf:
         raise ValueError(f"span must be a length of time above zero, not {span!r}.")
-    texts, times, units = dated(corpus, by, unit)
-    timeline = Timeline(times, units, distances_within(texts, measure), seed)
+    design = _dated(corpus, by, unit)
+    texts, times = design.corpus, design.times
+    timeline = Timeline(times, design.units, distances_within(texts, measure), seed)
     effect, by_chance = _trend(timeline, unit, draws, seed)
     p_value = permutation_p_value(effect, by_chance)
     span = span or _usual_span(timeline)
@@ -333,7 +302,7 @@ def _trend(timeline: Timeline, unit: str | None, draws: int, seed: int) -> tuple
         order, blocks = within_units, units
     else:
         order, blocks = unit_ranks - unit_ranks.mean(), np.zeros(len(unit_ranks), int)
-        squares = between_centres(members_of(units), squares)
+        squares = between_centres(indicator(units), squares)
     total = (squares * np.equal.outer(blocks, blocks) / np.bincount(blocks)[blocks]).sum() / 2
     if total <= 0:
         raise ValueError("By this measure the texts do not differ, so they cannot have changed.")

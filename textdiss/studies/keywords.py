@@ -13,7 +13,8 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import label_key
 from textdiss.markup import literal
 from textdiss.messages import PowerWarning, listing, warn
-from textdiss.stats.permutation import LEVEL, Grouping, grouping, members_of, warn_if_too_few
+from textdiss.stats.permutation import LEVEL, Grouping, grouping, warn_if_too_few
+from textdiss.text.matrices import indicator
 
 _USUAL_MIN_UNITS = 5
 _MILLION = 1e6
@@ -119,7 +120,7 @@ def _widespread_words(sorted_texts: Grouping, min_units: int | None) -> np.ndarr
         min_units = min(_USUAL_MIN_UNITS, sorted_texts.sizes.min())
     elif not (isinstance(min_units, int | np.integer) and min_units >= 1):
         raise ValueError(f"min_units must be a whole number, at least 1, not {min_units!r}.")
-    by_unit = members_of(sorted_texts.text_units) @ sorted_texts.corpus.counts.astype(bool)
+    by_unit = indicator(sorted_texts.text_units) @ sorted_texts.corpus.counts.astype(bool)
     columns = np.flatnonzero(by_unit.getnnz(axis=0) >= min_units)
     if not len(columns):
         raise ValueError(f"No word is used by {min_units} units or more. Lower min_units.")
@@ -130,7 +131,7 @@ def _where_most_unusual(sorted_texts: Grouping, counts: sparse.csc_matrix) -> np
     """Return, for each word, the group whose mean rate is most standard errors from the rest's."""
     rates = rates_of(sorted_texts, counts)
     overall, _ = moments(rates)
-    sums, observations = members_of(sorted_texts.groups) @ rates, rates.shape[0]
+    sums, observations = indicator(sorted_texts.groups) @ rates, rates.shape[0]
     chosen, furthest = np.zeros(len(overall), int), np.zeros(len(overall))
     for number, size in enumerate(sorted_texts.sizes):
         excess = sums[number].toarray().ravel() - size * overall

@@ -15,11 +15,11 @@ from textdiss.stats.permutation import (
     Grouping,
     check_draws,
     grouping,
-    members_of,
     permutation_p_value,
     permutations_within,
     warn_if_too_few,
 )
+from textdiss.text.matrices import indicator
 
 _LEAST_FOR_SPREAD = 3  # two units are always equally far from their centre
 
@@ -154,7 +154,7 @@ def compare_groups(
 
 def _mean_to_own_group(squares: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Return each observation's mean squared distance to those of its group, itself included."""
-    to_each_group = members_of(groups) @ squares
+    to_each_group = indicator(groups) @ squares
     return to_each_group[groups, np.arange(len(groups))] / np.bincount(groups)[groups]
 
 
@@ -206,7 +206,7 @@ def _on_one_centre(squares: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Return the squared distances once the groups are moved together, and small ones scaled up."""
     sizes, products = np.bincount(groups)[groups, None], -squares / 2
     for _ in range(2):  # the rows, and then the columns
-        centred = products - (members_of(groups) @ products)[groups] / sizes
+        centred = products - (indicator(groups) @ products)[groups] / sizes
         products = (centred * np.sqrt(sizes / (sizes - 1))).T
     return np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
 

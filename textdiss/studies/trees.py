@@ -19,7 +19,7 @@ from textdiss import parallel
 from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal, without_maths
 from textdiss.measures import engine
-from textdiss.measures.base import Measure
+from textdiss.measures.base import Measure, traits
 from textdiss.measures.names import Halved, MeasureLike, resolve
 from textdiss.messages import InputWarning, PowerWarning, listing, warn
 from textdiss.scoring.compare import pairwise
@@ -243,7 +243,7 @@ class Resampler:
 
     def _matrix(self, halved: Halved) -> np.ndarray:
         """Do as `engine.matrix` does, in one step if that wastes no work: it is much faster."""
-        if not self.measure.mirrors_itself or len(self.corpus) > _MOST_IN_ONE_BLOCK:
+        if not traits(self.measure).is_one_product or len(self.corpus) > _MOST_IN_ONE_BLOCK:
             return engine.matrix(self.corpus, halved)
         rows = np.arange(len(self.corpus))
         distances = halved.block(halved.represent(self.corpus), rows, rows)

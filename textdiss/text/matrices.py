@@ -1,4 +1,4 @@
-"""Add up the rows of a matrix of counts and pick its words, with as little copying as can be."""
+"""Add up the rows of a matrix of counts, and pick its words, with as little copying as can be."""
 
 from collections.abc import Sequence
 from itertools import count, repeat
@@ -70,8 +70,27 @@ def dense_columns_for(
     return sparse.csr_matrix((counts.data, places, counts.indptr), shape).toarray()[:, :-1]
 
 
-def membership(groups: Sequence[np.ndarray], things: int) -> sparse.csr_matrix:
-    """Return a row for each group of numbered things, such as passages, with a one for each."""
-    ends = np.cumsum([0, *map(len, groups)])
-    parts = np.ones(ends[-1], np.int32), np.concatenate(groups), ends
-    return sparse.csr_matrix(parts, (len(groups), things))
+def indicator(
+    groups: np.ndarray,
+    members: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
+    shape: tuple[int, int] | None = None,
+) -> sparse.csr_matrix:
+    """Return a row for each group, with a one or a weight in the column of each of its members.
+
+    ``members[k]``, which by default is k, belongs to ``groups[k]``.
+
+    Examples
+    --------
+    >>> indicator(np.array([1, 0, 1])).toarray().tolist()
+    [[0, 1, 0], [1, 0, 1]]
+    """
+    members = np.arange(len(groups)) if members is None else members
+    weights = np.ones(len(groups), np.int32) if weights is None else weights
+    return sparse.csr_matrix((weights, (groups, members)), shape)
+
+
+def membership(groups: Sequence[np.ndarray], width: int) -> sparse.csr_matrix:
+    """Return the `indicator` of some groups, given a list of the members of each."""
+    numbers = np.repeat(np.arange(len(groups)), [len(members) for members in groups])
+    return indicator(numbers, np.concatenate(groups), shape=(len(groups), width))

@@ -1,11 +1,11 @@
 """Where a text's passages start, and what they say as written."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from numbers import Integral
 
 import numpy as np
 import regex
+from numpy.typing import ArrayLike
 
 from textdiss.text.tokens import TOKENIZERS, UNSPACED, Tokenizer, unicode_tokens
 
@@ -36,20 +36,25 @@ def starts_of(length: int, window: int, step: int, keep_remainder: bool) -> list
 
 
 def as_written(
-    text: str, tokenizer: Tokenizer, length: int, starts: Sequence[int], window: int
+    text: str, tokenizer: Tokenizer | None, length: int, starts: ArrayLike, sizes: ArrayLike
 ) -> list[str]:
     """Return the stretch of a text of ``length`` tokens that each passage covers.
 
     A stretch ends at white space, so it may hold the rest of a hyphenated word. Not every tokeniser
     can be run piece by piece. The tokens of another are taken to be spread as the default's are.
     """
-    tokens_of = tokenizer if tokenizer in _PIECEWISE else unicode_tokens
-    size = lru_cache(maxsize=None)(lambda piece: len(list(tokens_of(piece))))
-    pieces = np.array([(*piece.span(), size(piece[0])) for piece in _PIECE.finditer(text)])
+    pieces = _pieces(text, tokenizer if tokenizer in _PIECEWISE else unicode_tokens)
     if not len(pieces):
-        return [text] * len(starts)
-    sizes = pieces[:, 2] if pieces[:, 2].any() else np.ones(len(pieces), int)
-    tokens_so_far = np.cumsum(sizes) * length / sizes.sum()
-    first = np.searchsorted(tokens_so_far, np.array(starts), side="right")
-    last = np.searchsorted(tokens_so_far, np.minimum(np.array(starts) + window, length))
+        return [text] * np.size(starts)
+    tokens = pieces[:, 2] if pieces[:, 2].any() else np.ones(len(pieces), int)
+    tokens_so_far = np.cumsum(tokens) * length / tokens.sum()
+    first = np.searchsorted(tokens_so_far, starts, side="right")
+    last = np.searchsorted(tokens_so_far, np.minimum(np.add(starts, sizes), length))
     return [text[a:b] for a, b in zip(pieces[first, 0], pieces[last, 1], strict=True)]
+
+
+@lru_cache(maxsize=1)  # passages that are cut again come one after another from the same text
+def _pieces(text: str, tokenizer: Tokenizer) -> np.ndarray:
+    """Return where each piece of a text starts and ends, and its number of tokens."""
+    size = lru_cache(maxsize=None)(lambda piece: len(list(tokenizer(piece))))
+    return np.array([(*piece.span(), size(piece[0])) for piece in _PIECE.finditer(text)])

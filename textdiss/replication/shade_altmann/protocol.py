@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.labels import group_rows
 from textdiss.datasets import gutenberg
 from textdiss.scoring.pairs import pair_table
-from textdiss.stats.design import group_rows
 from textdiss.stats.pair_sampling import draw_rows
 
 TASKS = ("author", "subject", "period")

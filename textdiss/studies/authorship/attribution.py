@@ -12,8 +12,9 @@ import pandas as pd
 from textdiss import parallel
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.joining import check_comparable
+from textdiss.corpus.passages import passage_starts
 from textdiss.markup import literal
-from textdiss.measures.base import Measure
+from textdiss.measures.base import Measure, traits
 from textdiss.measures.delta import frequencies
 from textdiss.measures.names import MeasureLike, resolve
 from textdiss.messages import LengthWarning, PowerWarning, listing, warn
@@ -28,13 +29,7 @@ from textdiss.studies.authorship.pieces import (
     training_length,
 )
 from textdiss.studies.authorship.scorers import MeasureScorer, Scorer, WhitenedScorer
-from textdiss.studies.authorship.works import (
-    Works,
-    as_works,
-    passage_starts,
-    warn_if_known,
-    without_copies,
-)
+from textdiss.studies.authorship.works import Works, known_works, warn_if_known
 from textdiss.text.features import Characters
 
 _FOLDS = 10
@@ -147,6 +142,13 @@ def rehearse(
     return [_summarise(_Trials(*map(np.concatenate, zip(*own, strict=True)))) for own in trials]
 
 
+def _reads_vectors(measure: Measure, known: Corpus) -> bool:
+    """A recipe, such as `Learned`, can say what it reads only once it has been followed."""
+    if measure.reads == "counts" and measure.needs_corpus and known.vectors is not None:
+        measure = measure.with_reference(known)
+    return measure.reads == "vectors"
+
+
 class Trained:
     """The default scorer or that of a measure, with the ``pieces`` that it has learnt from."""
 
@@ -156,8 +158,10 @@ class Trained:
         if measure is not None:
             self._learn = partial(MeasureScorer, measure=measure)
             most_pieces, self._most_tests = _SIZES_FOR_A_MEASURE
-        may_deal = measure is None or measure.reads == "counts"  # dealt words have no vector
-        self._known, self._cut = known, partial(cut, known, seed=seed, may_deal=may_deal)
+        may_draw = measure is None or not _reads_vectors(
+            measure, known.texts
+        )  # drawn words lack one
+        self._known, self._cut = known, partial(cut, known, seed=seed, may_draw=may_draw)
         self.pieces = self._cut(length, share_of(most_pieces, known))
         self.scorer = self._learn(self.pieces)
         self.usage = Usage(self.pieces.texts)
@@ -268,7 +272,7 @@ def _verdicts(
 
 def _places(questioned: Corpus) -> dict[str, np.ndarray]:
     """Return where each passage lies in its text, if the questioned texts are passages."""
-    if np.isnan(passage_starts(questioned)).any() or "source" not in questioned.metadata:
+    if np.isnan(passage_starts(questioned.ids, questioned.metadata)).any():
         return {}
     places = {name: questioned.metadata[name].to_numpy() for name in ("source", "start")}
     if not isinstance(questioned.features, Characters):  # whose lengths are not in tokens
@@ -340,13 +344,14 @@ def attribute(
     if chosen is None:  # a measure makes its own checks
         check_comparable(questioned, known)
     check_lengths_are_known(questioned, known, "known")
-    works = without_copies(as_works(known, by, "known"))
+    works = known_works(known, by)
     can_test = _check_candidates(works, by)
     warn_if_known(questioned, works)
     if chosen is None or chosen.reads == "counts":
         warn_of_foreign(questioned, works.texts, "known")
         _warn_of_bags(works, questioned)
-    if chosen is not None and not chosen.depends_on_corpus:  # any other learns again in each fold
+    # A measure that depends on its corpus learns again in each fold.
+    if chosen is not None and not traits(chosen).depends_on_corpus:
         warn_if_seen(chosen, known)
 
     parts = _by_length(works, questioned, chosen, can_test, seed)

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textdiss.corpus.corpus import Corpus
-from textdiss.corpus.pooling import mean_vectors
+from textdiss.corpus.corpus import Corpus, joined
 from textdiss.messages import LengthWarning, listing, warn
 from textdiss.studies.authorship.works import Works
 from textdiss.text.features import Characters
@@ -74,29 +73,9 @@ def _dealt(texts: Corpus, row: int, length: int, most: int, seed: int) -> sparse
     return counts
 
 
-def _joined(texts: Corpus, groups: list[np.ndarray]) -> Corpus:
-    """Make one text of each group of rows. It has the metadata of the first."""
-    members = membership(groups, len(texts))
-    lengths, vectors = members @ texts.lengths, mean_vectors(members, texts.vectors, texts.lengths)
-    first_rows = [rows[0] for rows in groups]
-    return _pieces_of(texts, first_rows, members @ texts.counts, lengths, vectors)
-
-
-def _pieces_of(
-    texts: Corpus,
-    origins: list[int] | np.ndarray,
-    counts: sparse.csr_matrix,
-    lengths: np.ndarray,
-    vectors: np.ndarray | None = None,
-) -> Corpus:
-    """Name pieces after the rows that they come from, and give them those rows' metadata."""
-    ids = [f"{texts.ids[row]} (piece {k})" for k, row in enumerate(origins, 1)]
-    metadata = texts.metadata.iloc[origins].set_axis(pd.Index(ids, name="id"))
-    embed = None if vectors is None else texts.embed
-    return replace(
-        texts, ids=ids, metadata=metadata, counts=counts, lengths=lengths, vectors=vectors,
-        embed=embed,
-    )  # fmt: skip
+def _piece_ids(texts: Corpus, origins: list[int] | np.ndarray) -> list[str]:
+    """Name pieces after the rows that they come from."""
+    return [f"{texts.ids[row]} (piece {k})" for k, row in enumerate(origins, 1)]
 
 
 def _without_scraps(rows: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
@@ -114,16 +93,15 @@ def _runs(known: Works, length: int, most: int) -> Works:
         spans = _spans(len(passages), max(1, round(length / usual_length)), most)
         groups += [np.concatenate(passages[span]) for span in spans]
     first = [rows[0] for rows in groups]
-    return Works(
-        _joined(known.texts, groups), known.authors[first], known.works[first], known.names
-    )
+    runs = joined(known.texts, groups, _piece_ids(known.texts, first))
+    return Works(runs, known.authors[first], known.works[first], known.names)
 
 
-def cut(known: Works, length: int, most: int, seed: int, may_deal: bool = True) -> Works:
+def cut(known: Works, length: int, most: int, seed: int, may_draw: bool = True) -> Works:
     """Return up to about ``most`` pieces of each work, each as near ``length`` as the work allows.
 
     Passages are joined to reach the length. A text that is too long is only a bag of words, so its
-    pieces are words dealt at random, unless ``may_deal`` forbids that. A work's pieces depend on
+    pieces are words dealt at random, unless ``may_draw`` forbids that. A work's pieces depend on
     that work alone.
     """
     if known.texts.relative:  # their lengths are not known
@@ -131,7 +109,7 @@ def cut(known: Works, length: int, most: int, seed: int, may_deal: bool = True) 
     runs = _runs(known, length, most)
     texts = runs.texts
     is_long = (texts.lengths > _NEAR_ENOUGH * length) & (texts.counts.getnnz(axis=1) > 0)
-    if not (may_deal and is_long.any()):
+    if not (may_draw and is_long.any()):
         return runs
 
     most_of_run = np.ceil(most / np.bincount(runs.works)[runs.works]).astype(int)
@@ -144,5 +122,9 @@ def cut(known: Works, length: int, most: int, seed: int, may_deal: bool = True) 
             blocks.append(texts.counts[row])
             lengths.append(whole)
     origins = np.repeat(np.arange(len(texts)), [block.shape[0] for block in blocks])
-    pieces = _pieces_of(texts, origins, sparse.vstack(blocks, format="csr"), np.array(lengths))
+    ids = _piece_ids(texts, origins)
+    pieces = replace(
+        texts, ids=ids, metadata=texts.metadata.iloc[origins].set_axis(pd.Index(ids, name="id")),
+        counts=sparse.vstack(blocks, "csr"), lengths=np.array(lengths), vectors=None, embed=None,
+    )  # fmt: skip
     return Works(pieces, runs.authors[origins], runs.works[origins], runs.names)

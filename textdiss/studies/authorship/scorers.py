@@ -9,7 +9,7 @@ import pandas as pd
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.measures import engine
-from textdiss.measures.base import Measure
+from textdiss.measures.base import Measure, traits
 from textdiss.messages import AssumptionWarning
 from textdiss.studies.authorship.whitening import Space, author_means
 from textdiss.studies.authorship.works import Works
@@ -72,14 +72,14 @@ class MeasureScorer:
 
     def __init__(self, pieces: Works, measure: Measure) -> None:
         self._pieces, self._means = pieces.texts, author_means(pieces)
-        if measure.depends_on_corpus:
+        if traits(measure).depends_on_corpus:
             measure = measure.with_reference(pieces.texts)
         self._measure = measure
         self.sizes = np.ones(len(pieces.names))  # a mean distance does not depend on the amount
 
     def scores(self, texts: Corpus) -> np.ndarray:
         batches = [texts]
-        if self._measure.depends_on_corpus:  # still, as through a default m: so ask singly
+        if traits(self._measure).depends_on_corpus:  # still, as through a default m: so ask singly
             batches = [texts.select([text_id]) for text_id in texts.ids]
         with _quiet_about_m():
             blocks = [engine.matrix(batch, self._measure, self._pieces) for batch in batches]

@@ -10,10 +10,9 @@ import pandas as pd
 from textdiss import parallel
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.joining import check_comparable
-from textdiss.corpus.labels import label_key
 from textdiss.markup import literal
 from textdiss.measures.base import unit_rows
-from textdiss.messages import LeakageWarning, PowerWarning, listing, warn
+from textdiss.messages import PowerWarning, warn
 from textdiss.stats.calibration import Logistic, balanced_weights
 from textdiss.studies.authorship.familiarity import warn_of_foreign
 from textdiss.studies.authorship.pieces import (
@@ -24,13 +23,7 @@ from textdiss.studies.authorship.pieces import (
     training_length,
 )
 from textdiss.studies.authorship.whitening import Space, author_means
-from textdiss.studies.authorship.works import (
-    Works,
-    as_works,
-    warn_if_known,
-    with_aliases_merged,
-    without_copies,
-)
+from textdiss.studies.authorship.works import Works, background_works, known_works, warn_if_known
 
 _WORDS = 600
 _MOST_FOLDS, _WRITERS_IN_A_FOLD = 10, 4
@@ -189,18 +182,6 @@ def _check_enough(writers: Works, by: str, role: str) -> None:
         )
 
 
-def _other_writers(background: Corpus, candidates: Works, by: str) -> Works:
-    writers = as_works(background, by, "background")
-    keys = set(map(label_key, writers.names))
-    if in_both := [name for name in candidates.names if label_key(name) in keys]:
-        warn(
-            f"The background should be of other writers, but it has texts by {listing(in_both)}. "
-            "If those are the candidates themselves, their probabilities will be too low.",
-            LeakageWarning,
-        )
-    return with_aliases_merged(writers)
-
-
 def verify(
     known: Corpus,
     questioned: Corpus,
@@ -245,8 +226,8 @@ def verify(
     for corpus in (known, questioned):
         check_comparable(corpus, reference)
         check_lengths_are_known(corpus, reference, role)
-    candidates = without_copies(as_works(known, by, "known"))
-    writers = candidates if background is None else _other_writers(background, candidates, by)
+    candidates = known_works(known, by)
+    writers = candidates if background is None else background_works(background, by, candidates)
     _check_enough(writers, by, role)
     warn_if_known(questioned, candidates)
     for corpus in (candidates.texts if known.relative else candidates.texts.pool(by), questioned):

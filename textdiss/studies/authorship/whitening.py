@@ -12,7 +12,7 @@ from scipy import sparse
 from textdiss.corpus.corpus import Corpus
 from textdiss.measures.delta import frequencies
 from textdiss.studies.authorship.works import Works
-from textdiss.text.matrices import row_sums
+from textdiss.text.matrices import indicator, row_sums
 
 _SHRINKAGE = 0.3  # in units of one piece's squared residual: few pieces whiten little
 _MOST_RESIDUALS = 2000
@@ -27,7 +27,7 @@ def _roots(corpus: Corpus, words: list[str]) -> sparse.csr_matrix:
 
 def _means(groups: np.ndarray, lengths: np.ndarray, number: int) -> sparse.csr_matrix:
     weights = lengths / np.bincount(groups, lengths)[groups]
-    return sparse.csr_matrix((weights, (groups, np.arange(len(groups)))), (number, len(groups)))
+    return indicator(groups, weights=weights, shape=(number, len(groups)))
 
 
 def author_means(pieces: Works) -> sparse.csr_matrix:
