@@ -143,16 +143,10 @@ def _function_parts(function: FunctionType) -> Any:
     if is_library(home):
         return home, function.__qualname__, _version(home), enclosed
 
-    names: set[str] = set()
-    global_names: set[str] = set()
-    imported: set[str] = set()
-    for code in with_nested(function.__code__):
-        names.update(code.co_names)
-        for instruction in dis.get_instructions(code):
-            if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                global_names.add(instruction.argval)
-            elif instruction.opname == "IMPORT_NAME":
-                imported.add(instruction.argval)
+    codes = list(with_nested(function.__code__))
+    names = {name for code in codes for name in code.co_names}
+    global_names = operands(codes, "LOAD_GLOBAL", "LOAD_NAME")
+    imported = operands(codes, "IMPORT_NAME")
     used = {name: function.__globals__.get(name) for name in sorted(global_names)}
     try:
         used |= {f"import {name}": import_module(name) for name in sorted(imported)}
@@ -169,6 +163,12 @@ def with_nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from with_nested(constant)
+
+
+def operands(codes: list[CodeType], *operations: str) -> set[str]:
+    """Return the names to which some code applies any of these operations."""
+    steps = (step for code in codes for step in dis.get_instructions(code))
+    return {step.argval for step in steps if step.opname in operations}
 
 
 def _members_used(module: Any, names: set[str], visited: set[str]) -> list[Any]:

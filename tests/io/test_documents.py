@@ -70,6 +70,13 @@ def test_entities_are_expanded_but_never_fetched(save, bag):
         td.read_corpus(save("a.xml", tei("<p>Some &x;</p>", doctype=doctype)))
 
 
+def test_a_dtd_that_a_parameter_entity_names_is_not_needed(save, bag):
+    outside = save("mine.ent", '<!ENTITY eacute "outside">').as_uri()
+    doctype = f'<!DOCTYPE TEI [<!ENTITY % mine SYSTEM "{outside}"> %mine; <!ENTITY s "sea">]>'
+    path = save("a.xml", tei("<p>caf&eacute; &s;</p>", doctype=doctype))
+    assert bag(td.read_corpus(path)) == bag("café sea")
+
+
 @pytest.mark.parametrize(("levels", "uses"), [(9, 1), (4, 20_000)])
 def test_an_entity_bomb_is_refused(save, levels, uses):
     entities = "".join(f'<!ENTITY e{k + 1} "{f"&e{k};" * 10}">' for k in range(levels))
@@ -85,6 +92,12 @@ def test_an_entity_bomb_is_refused(save, levels, uses):
         ("<nav><a>Home</a></nav><p hidden>No<p><b>Y</b>es<br>sir", "yes sir"),
         ('<p>Sea<sup><a href="#n">1</a></sup> <span class="pagenum">[Pg 2]</span>air', "sea air"),
         ("<div><nav>Left open</div><p>Kept", "kept"),
+        (
+            '<title/><script src="a.js"/><meta charset="cp1251"><p>Café</br>au</p></p>lait',
+            "café au lait",
+        ),
+        ("<embed hidden>Still<wbr>here</body></html> too", "stillhere too"),
+        pytest.param("<font>deep " * 3000 + "end", "deep " * 3000 + "end", id="unclosed tags"),
         ('<ul><li hidden><p>No<li>One</ul><p class="pagenum">3<div><del>Old</del>Two', "one two"),
     ],
 )
@@ -146,7 +159,7 @@ def test_a_damaged_document_is_named(save, suffix):
 def test_only_docx_and_pdf_need_the_extra(save, monkeypatch):
     light = [save("a.xml", tei("<p>A</p>")), save("b.html", "B"), save("c.epub", as_epub(["C"]))]
     heavy = [save("d.docx", as_docx(["D"])), save("e.pdf", as_pdf(["E"]))]
-    for library in ("docx", "pypdfium2", "lxml"):
+    for library in ("docx", "pypdfium2"):
         monkeypatch.setitem(sys.modules, library, None)
     assert len(td.read_corpus(light)) == 3
     for path in heavy:

@@ -32,7 +32,6 @@ def assert_is_the_table(corpus):
         ("t.csv", TABLE.rename(columns={"id": "doc_id"}).to_csv(index=False)),
         ("t.txt", TABLE.to_csv(index=False, sep="\t").encode("utf-16")),
         ("t.tab", TABLE.set_axis([1, 2, 3]).to_csv(sep="\t", index_label=False)),
-        ("t.json", json.dumps({"text": "About this set", "items": TABLE.to_dict("records")})),
         ("t.CSV.GZ", gzip.compress(TABLE.to_csv(index=False).encode())),
         ("t.jsonl.xz", lzma.compress(TABLE.to_json(orient="records", lines=True).encode())),
         ("t.parquet", TABLE.to_parquet()),
@@ -40,7 +39,7 @@ def assert_is_the_table(corpus):
         ("t.json", TABLE.to_json(orient="records", lines=True)),
         ("t.json", TABLE.set_index("id").to_json(orient="index")),
         ("t.json", json.dumps(TABLE.to_dict("list"))),
-        *(("t.json", TABLE.to_json(orient=o)) for o in ("records", "columns", "split", "table")),
+        *(("t.json", TABLE.to_json(orient=o)) for o in ("records", "columns")),
     ],
     ids=lambda value: str(value)[:12],
 )
@@ -93,12 +92,23 @@ def test_a_row_of_data_is_never_the_header(save):
     assert len(td.read_corpus(save("t.csv", ",text,kind\n" + rows))) == 3
     with pytest.raises(ValueError, match="t.csv has no column 'text'.*text_column="):
         td.read_corpus(save("t.csv", "no,body,kind\n" + rows))
-    for name, content in (
-        ("t.csv", "id,type,body\n1,text,a\n2,text,b\n"),
-        ("t.json", '{"id": "a", "body": "b"}'),
-    ):
-        with pytest.raises(ValueError, match="has no column 'text'"):
-            td.read_corpus(save(name, content))
+    with pytest.raises(ValueError, match="has no column 'text'"):
+        td.read_corpus(save("t.csv", "id,type,body\n1,text,a\n2,text,b\n"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"id": "a", "body": "b"}',
+        '{"text": "One record", "author": "Al"}',
+        '["One", "Two"]',
+        json.dumps({"text": "About this set", "items": TABLE.to_dict("records")}),
+        *(TABLE.to_json(orient=orient) for orient in ("split", "table")),
+    ],
+)
+def test_json_in_another_layout_is_refused_and_not_misread(save, content):
+    with pytest.raises(ValueError, match="t.json is not a table. Give a list"):
+        td.read_corpus(save("t.json", content))
 
 
 def workbook(path, **sheets):

@@ -12,8 +12,8 @@ import textdiss as td
 from textdiss.corpus.building import Recipe
 from textdiss.corpus.word_lists import check_choices
 from textdiss.io.finding import find
+from textdiss.io.frequencies import read_word_list
 from textdiss.io.reading import Layout, open_texts, read_count_table, stylo_table
-from textdiss.io.tables import read_word_list
 from textdiss.measures.base import Measure
 from textdiss.measures.names import MEASURES, resolve
 from textdiss.messages import InputWarning, warn

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from textdiss.cli import options
 from textdiss.io.export import check_table_path
-from textdiss.io.finding import PDF_METADATA
 from textdiss.storage import atomic, check_output, is_stream
 
 
@@ -38,6 +37,5 @@ def save_plot(path: str) -> None:
     from matplotlib import pyplot
 
     with atomic(path) as scratch:
-        is_pdf = scratch.suffix.lower() == ".pdf"
-        pyplot.savefig(scratch, dpi=150, metadata=PDF_METADATA if is_pdf else None)
+        pyplot.savefig(scratch, dpi=150)
     pyplot.close()

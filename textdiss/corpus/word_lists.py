@@ -67,7 +67,7 @@ def digest_of(words: Iterable[str]) -> str:
 def _spellings(words: WordList, known: set[str]) -> set[str]:
     """Spell listed words as the corpus does, so that ``The`` and ``don’t`` are found."""
     if isinstance(words, str | os.PathLike):
-        from textdiss.io.tables import read_word_list
+        from textdiss.io.frequencies import read_word_list
 
         words = read_word_list(Path(words).expanduser())
     return {word if word in known else normalised(str(word)).strip() for word in words}

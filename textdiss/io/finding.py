@@ -20,9 +20,6 @@ from textdiss.storage import PathLike
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r", "_success"}
 _ABOUT_THE_FOLDER = {"readme", "license", "licence", "copying"}
 _WILDCARD = re.compile(r"[*?\[]")
-PDF_METADATA = {"Creator": "textdiss plot"}
-_MARK = f"/Creator ({PDF_METADATA['Creator']})".encode()
-_TAIL_BYTES = 2**20  # Matplotlib writes a PDF's metadata near its end
 
 
 @dataclass
@@ -79,8 +76,8 @@ def _described(paths: list[Path], home: Path, skip: Path | None) -> list[File]:
     if broken := [path for path in paths if not path.is_file()]:
         warn(f"Skipped, as a broken link or no ordinary file: {listing(broken)}.", LeftOutWarning)
     wanted = [path for path in paths if path.is_file() and not (skip and path.samefile(skip))]
-    if plots := [path for path in wanted if is_own_plot(path)]:
-        warn(f"Skipped, as a plot that textdiss drew: {listing(plots)}.", LeftOutWarning)
+    if plots := [path for path in wanted if _is_plot(path)]:
+        warn(f"Skipped, as a plot that Matplotlib drew: {listing(plots)}.", LeftOutWarning)
     return [on_disk(path, path.relative_to(home)) for path in wanted if path not in plots]
 
 
@@ -226,10 +223,10 @@ def by_id(files: Sequence[File]) -> dict[str, File]:
     return found
 
 
-def is_own_plot(path: Path) -> bool:
-    """Whether a file is a PDF that has our mark."""
+def _is_plot(path: Path) -> bool:
+    """Whether a file is a PDF by Matplotlib, which signs one near its end."""
     if path.suffix.lower() != ".pdf":
         return False
     with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - _TAIL_BYTES, 0))
-        return _MARK in file.read()
+        file.seek(max(path.stat().st_size - 2**20, 0))
+        return b"/Producer (Matplotlib" in file.read()

@@ -1,8 +1,7 @@
-"""Files of word frequencies: a row for each text or, as stylo writes them, for each word."""
+"""Files of numbers or words that were made elsewhere: frequencies, ratings and word lists."""
 
 import re
 from pathlib import Path
-from statistics import median_low
 
 import numpy as np
 import pandas as pd
@@ -13,16 +12,15 @@ from textdiss.corpus.count_tables import (
     from_frame,
 )
 from textdiss.corpus.labels import ID_COLUMNS, fold
-from textdiss.io import tables
 from textdiss.io.files import RECORD_SUFFIXES, File, on_disk
 from textdiss.io.tables import (
     Grid,
+    Kind,
     Row,
     extent,
     read_records,
     read_sheets,
     read_text,
-    read_workbook,
     table_under,
 )
 
@@ -33,10 +31,7 @@ _AS_R_WRITES = re.compile(
 )
 _PERHAPS_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_JUDGED_ROWS = 20
 _NAME_HEADINGS = (*ID_COLUMNS, "text", "doc", "document")
-# Ratings are small, so a comma is a decimal point.
-_RATING = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
 
 
 def has_stylo_name(file: File) -> bool:
@@ -113,59 +108,41 @@ def _name_column(header: Row, rows: Grid, file: str) -> int:
     )
 
 
+def _clues(rows: Grid) -> list[Kind | None]:
+    return [Kind.DATA if _numbers_in([row]) else None for row in rows]
+
+
+def _numbers_in(rows: Grid) -> int:
+    return sum(bool(_NUMBER.fullmatch(cell)) for row in rows for cell in row)
+
+
 def _table_rows(file: File, encoding: str | None) -> Grid:
     """Return the header and the rows under it, without titles and empty rows."""
-    if file.suffix == ".xlsx":
-        sheets = read_workbook(file)
-        if len(sheets) > 1:
-            raise ValueError(f"{file.name} has {len(sheets)} sheets. Keep just the frequencies.")
-        rows = sheets[0].rows
-    else:
-        text = read_text(file, encoding)
-        separator = max(",;\t| ", key=lambda s: _numbers_in(tables.split(text, s, _JUDGED_ROWS)))
-        escape = "\\" if file.suffix == ".txt" else None  # R writes a quote as \"
-        rows = tables.split(text, separator, escapechar=escape)
+    sheet, *others = read_sheets(file, encoding, _clues, verbatim=True)
+    if others:
+        raise ValueError(f"{file.name} has {len(others) + 1} sheets. Keep just the frequencies.")
+    # A header may look like data, since a word or an id may be a number.
+    rows = [] if not sheet.header or sheet.header.is_in_doubt else sheet.rows[sheet.header.row :]
     rows = [row for row in rows if any(cell.strip() for cell in row)]
-    width = median_low(map(extent, rows)) if rows else 0
-    # A title is narrower than the header, and R's header is one cell narrower than its rows.
-    first = next((k for k, row in enumerate(rows) if extent(row) >= max(width - 1, 2)), len(rows))
-    if len(rows) - first < 2:
+    if len(rows) < 2:
         raise ValueError(f"{file.name} needs a header, then a name and some numbers in each row.")
-    return rows[first:]
+    return rows
 
 
-def _numbers_in(rows: Grid) -> tuple[bool, int]:
-    """Rate a way to split a file. Decimal commas give its rows more cells, but not its header."""
-    numbers = [sum(bool(_NUMBER.fullmatch(cell.strip())) for cell in row) for row in rows]
-    width = max(map(extent, rows), default=0)
-    has_header = any(
-        extent(row) >= max(width - 1, 2) and 2 * own < extent(row)
-        for row, own in zip(rows, numbers, strict=True)
+def read_ratings(path: Path) -> pd.DataFrame:
+    """Read a table of small numbers whose first column names the rows. A blank cell is NaN."""
+    sheets = read_sheets(
+        on_disk(path.expanduser()), None, lambda rows: _clues([r[1:] for r in rows])
     )
-    return has_header and any(numbers), sum(numbers)
-
-
-def read_numbers(path: Path) -> pd.DataFrame:
-    """Read a table of numbers whose first column names the rows. A blank cell is NaN."""
-
-    def is_number(cell: str) -> bool:
-        return bool(_RATING.fullmatch(cell))
-
-    def numbers_in(rows: Grid) -> int:
-        return sum(sum(map(is_number, row[1:])) for row in rows)
-
-    sheets = read_sheets(on_disk(path.expanduser()), None, numbers_in)
-    sheet = max(sheets, key=lambda sheet: numbers_in(sheet.rows))
-    first = next((k for k, row in enumerate(sheet.rows) if numbers_in([row])), 0)
-    above = [k for k in range(first) if any(sheet.rows[k])]
-    if not above:
+    sheet = max(sheets, key=lambda sheet: _numbers_in(sheet.rows))
+    if sheet.header is None or sheet.header.is_data:
         raise ValueError(f"{path} needs a header row, then a name and some numbers in each row.")
-    table = table_under(sheet, above[-1])
+    table = table_under(sheet, sheet.header.row)
     table = table.set_index(table.columns[0]).fillna("")
     for (row, column), cell in table.stack().items():
-        if cell and not is_number(cell):
+        if _number(cell, whole=False) is None:
             raise ValueError(f"{path} has {cell!r} for {row!r} under {column!r}: not a number.")
-    return table.map(lambda cell: float(cell.replace(",", ".") or "nan"))
+    return table.map(lambda cell: _number(cell, whole=False) if cell else np.nan)
 
 
 def read_counts(path: Path, relative: bool | int, encoding: str | None = None) -> CountTable:
@@ -180,3 +157,13 @@ def read_counts(path: Path, relative: bool | int, encoding: str | None = None) -
         return from_frame(frame, relative)
     except ValueError as error:
         raise ValueError(f"In {file.name}: {error}") from error
+
+
+def read_word_list(path: Path) -> list[str]:
+    """Read a word from each line. stylo starts a comment with ``#``, and Snowball with ``|``."""
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"The word list {path} does not exist. Name a file, or give a list of words."
+        )
+    lines = (line.partition("|")[0] for line in read_text(on_disk(path), None).split("\n"))
+    return [line for line in lines if line.strip() and not line.startswith("#")]

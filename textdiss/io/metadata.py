@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from string import Formatter
 
@@ -16,7 +17,16 @@ from textdiss.corpus.metadata import (
     matcher,
 )
 from textdiss.io.files import RECORD_SUFFIXES, on_disk
-from textdiss.io.tables import Grid, Sheet, extent, read_records, read_sheets, table_under
+from textdiss.io.tables import (
+    Grid,
+    Kind,
+    Row,
+    extent,
+    names_ids,
+    read_records,
+    read_sheets,
+    table_under,
+)
 from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
 
 
@@ -30,7 +40,7 @@ def sheet_metadata(
 
 
 def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
-    """Read the file the way that names the most texts, and find the header above them."""
+    """Read the sheet that names the most texts."""
     file = on_disk(path)
     # That the texts are in UTF-16 says nothing of the sheet. That they are in a code page does.
     code_page = None if not encoding or fold(encoding).startswith("utf") else encoding
@@ -42,11 +52,8 @@ def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
     def texts_named(rows: Grid) -> int:
         return sum(any(map(match, row)) for row in rows)
 
-    def merit(rows: Grid) -> tuple[int, int]:
-        # Unsplit, a row that ends in a path would match by its last part.
-        return texts_named(rows), sum(len(row) for row in rows if any(map(match, row)))
-
-    sheets = [sheet for sheet in read_sheets(file, code_page, merit) if texts_named(sheet.rows)]
+    sheets = read_sheets(file, code_page, partial(_clues, match))
+    sheets = [sheet for sheet in sheets if texts_named(sheet.rows)]
     if not sheets:
         raise ValueError(f"No row of {path} names one of the texts. It needs their file names.")
     sheet = max(sheets, key=lambda sheet: texts_named(sheet.rows))
@@ -55,28 +62,29 @@ def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
             f"The metadata is {sheet.name}. Other sheets name texts too: {listing(others)}.",
             AssumptionWarning,
         )
-    return table_under(sheet, _header(sheet, match))
-
-
-def _header(sheet: Sheet, match: Matcher) -> int:
-    """Return the number of the header's row: the widest above the first text that is named."""
-    places = [(r, c) for r, row in enumerate(sheet.rows) for c, x in enumerate(row) if match(x)]
-    ((column, _),) = Counter(c for _, c in places).most_common(1)
-    first = next(r for r, c in places if c == column)
-    if fold(sheet.rows[first][column]) in ID_COLUMNS:  # a text is called "name" or "id"
-        first += 1
-    above = {k: row for k, row in enumerate(sheet.rows[:first]) if not any(map(is_file_name, row))}
-    widths = {k: extent(row) for k, row in above.items()}
-    named = [k for k, row in above.items() if not set(ID_COLUMNS).isdisjoint(map(fold, row))]
-    rows = [k for k in named if widths[k] > 1] or [k for k in above if widths[k]]
-    widest = max((widths[k] for k in rows), default=0)
-    rows = [k for k in rows if widths[k] == widest]
-    if not rows or (len(rows) > 1 and not named and sheet.rows[rows[0]][column]):
+    if sheet.header is None or sheet.header.is_data or sheet.header.is_in_doubt:
         raise ValueError(
             f"Cannot tell which row of {sheet.name} is the header. "
             "Put one above the first text, and call the column of file names 'file'."
         )
-    return rows[0]
+    return table_under(sheet, sheet.header.row)
+
+
+def _clues(match: Matcher, rows: Grid) -> list[Kind | None]:
+    """A row of data names a text, in the column that most do, or some other file."""
+    named = Counter(k for row in rows for k, cell in enumerate(row) if match(cell))
+    column = max(named, key=named.__getitem__, default=0)
+    widest, has_id_heading = max(map(extent, rows), default=0), any(map(names_ids, rows))
+
+    def kind(row: Row) -> Kind | None:
+        own = row[column] if column < len(row) else ""
+        is_text = match(own) and fold(own) not in ID_COLUMNS  # a text may be called "name" or "id"
+        if is_text or any(map(is_file_name, row)):
+            return Kind.DATA
+        is_as_pandas_writes = not own and extent(row) == widest and not has_id_heading
+        return Kind.HEADER if extent(row) > 1 and (names_ids(row) or is_as_pandas_writes) else None
+
+    return list(map(kind, rows))
 
 
 def _compiled_pattern(pattern: str) -> tuple[re.Pattern[str], list[str]]:

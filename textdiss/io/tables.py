@@ -1,4 +1,4 @@
-"""Read a table as people save it, keeping every cell as typed: CSV, xlsx, JSON or Parquet."""
+"""The one reader of tables as people save them: CSV, xlsx, JSON or Parquet. Cells stay as typed."""
 
 import csv
 import io
@@ -9,8 +9,9 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import Enum
 from itertools import islice
-from pathlib import Path
+from statistics import median_low
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -21,7 +22,7 @@ from textdiss import limits
 from textdiss.corpus.labels import ID_COLUMNS, fold
 from textdiss.io.archives import open_package
 from textdiss.io.decoding import decode
-from textdiss.io.files import File, on_disk
+from textdiss.io.files import File
 from textdiss.messages import InputWarning, warn, warn_of_guesses
 
 # The garbage collector soon forgets a tuple of strings, and would walk a list again and again.
@@ -31,7 +32,108 @@ ONE_COLUMN = "\x1f"  # a separator that no text has
 SEPARATORS = (ONE_COLUMN, ",", ";", "\t", "|")
 # A pattern that starts with the separator is found several times faster.
 _BETWEEN_CELLS = {s: re.compile(rf"{re.escape(s)}(?<=\S.)(?=\S)") for s in SEPARATORS}
+_HEADER_ROWS = 50  # the header is among the first so many
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")  # as Excel stores a carriage return
+
+
+class Kind(Enum):
+    """What a row is, to judge by its cells."""
+
+    HEADER, DATA = range(2)
+
+
+# Says of each of a table's first rows what it is, or None. It is all that a kind of table adds.
+Clues = Callable[[Grid], list[Kind | None]]
+
+
+class Header(NamedTuple):
+    """The row that is likeliest to be a table's header."""
+
+    row: int
+    is_data: bool  # it looks like data, but there is no header above it
+    is_in_doubt: bool  # it names no ids, and a row above it is as wide
+
+
+class Sheet(NamedTuple):
+    """The rows of a CSV file, or of a sheet in a workbook, which has a ``title``."""
+
+    file: str
+    title: str | None
+    rows: Grid
+    header: Header | None
+    is_hidden: bool = False
+
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        return self.file if self.title is None else f"the sheet {self.title!r} of {self.file}"
+
+
+def read_sheets(
+    file: File, encoding: str | None, clues: Clues, verbatim: bool = False
+) -> list[Sheet]:
+    """Return the sheets of a workbook that are not empty, or a CSV file as one sheet.
+
+    ``verbatim`` is for a table that a program wrote, whose cells keep their spaces. R's have spaces
+    between them too.
+    """
+    if file.suffix == ".xlsx":
+        return _read_workbook(file, clues)
+    text = read_text(file, encoding)
+
+    def merit(separator: str) -> tuple[int, bool, bool]:
+        """Count the cells under the header. A decimal comma, or a title's, adds few of those."""
+        rows = _stripped(_split(text, separator, _HEADER_ROWS))
+        if (header := _find_header(rows, clues)) is None:
+            return 0, False, False
+        width, *below = (len(row) for row in rows[header.row :] if any(row))
+        cells = width + sum(width if own >= width else own - 1 for own in below)
+        return cells, not header.is_data, names_ids(rows[header.row])
+
+    separator = max((*SEPARATORS, " ") if verbatim else SEPARATORS, key=merit)
+    if verbatim:  # R writes a quote as \"
+        rows = _split(text, separator, escapechar="\\" if file.suffix == ".txt" else None)
+    else:
+        rows = _stripped(_split_checked(text, separator, file.name))
+    return [Sheet(file.name, None, rows, _find_header(_stripped(rows[:_HEADER_ROWS]), clues))]
+
+
+def _find_header(rows: Grid, clues: Clues) -> Header | None:
+    """Look above the first row of data, or down to the first full row after a likely header."""
+    top = {number: row for number, row in enumerate(rows[:_HEADER_ROWS]) if any(row)}
+    filled = list(top.values())
+    kinds, widths = clues(filled), list(map(extent, filled))
+    if not any(kinds):
+        return None
+    # A title is narrower than the header, and R's header is one cell narrower than its rows.
+    least = min(max(median_low(widths) - 1, 2), max(widths))
+    candidates: list[int] = []
+    for k, (kind, width) in enumerate(zip(kinds, widths, strict=True)):
+        if width >= least and kind is Kind.DATA:
+            candidates = candidates or [k]
+            break
+        if width >= least or kind is Kind.HEADER:
+            candidates.append(k)
+        has_header_below = kinds[k + 1 : k + 2] == [Kind.HEADER] and names_ids(filled[k + 1])
+        is_title = has_header_below and widths[k + 1] > width
+        is_full = width >= median_low(widths[k:]) and not is_title
+        if is_full and Kind.HEADER in kinds[: k + 1]:
+            break
+    of_data = [width for kind, width in zip(kinds, widths, strict=True) if kind is Kind.DATA]
+    needed = max(of_data or widths)
+    best = max(candidates, key=lambda k: (kinds[k] is Kind.HEADER, min(widths[k], needed), k))
+    has_rival = max(widths[:best], default=0) >= widths[best] > 1
+    is_in_doubt = has_rival and not names_ids(filled[best])
+    return Header(list(top)[best], kinds[best] is Kind.DATA, is_in_doubt)
+
+
+def names_ids(row: Row) -> bool:
+    """Whether a row has a heading such as "id" or "file"."""
+    return not set(ID_COLUMNS).isdisjoint(map(fold, row))
+
+
+def _stripped(rows: Grid) -> Grid:
+    return [tuple(map(str.strip, row)) for row in rows]
 
 
 @contextmanager
@@ -48,14 +150,14 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
 
 
-def split(text: str, separator: str, most_rows: int | None = None, **dialect: Any) -> Grid:
+def _split(text: str, separator: str, most_rows: int | None = None, **dialect: Any) -> Grid:
     """Return the first rows, or all, whatever is wrong with their quotes."""
     reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, **dialect)
     with _long_cells():
         return list(map(tuple, islice(reader, most_rows)))
 
 
-def split_checked(text: str, separator: str, name: str) -> Grid:
+def _split_checked(text: str, separator: str, name: str) -> Grid:
     """Return all the rows, unless a quote is left open.
 
     A quote that opens and closes on one line does no harm, as in ``"Well," he said``. A cell that
@@ -71,7 +173,7 @@ def split_checked(text: str, separator: str, name: str) -> Grid:
             runs_on = end - start > 1
             if runs_on and not _is_well_quoted("".join(lines[start:end]), separator):
                 if _is_plain_tsv(lines, separator):
-                    return split(text, separator, quoting=csv.QUOTE_NONE)
+                    return _split(text, separator, quoting=csv.QUOTE_NONE)
                 raise ValueError(
                     f"A quote on line {start + 1} of {name} is not closed properly, and would "
                     'swallow the rows after it. Close it, and write a quote inside a cell as "".'
@@ -113,20 +215,6 @@ def _look_like_rows(lines: list[str], separator: str, width: int) -> bool:
     return width > 1 and all(len(between_cells.findall(line)) == width - 1 for line in lines)
 
 
-class Sheet(NamedTuple):
-    """The rows of a CSV file, or of a sheet in a workbook, which has a ``title``."""
-
-    file: str
-    title: str | None
-    rows: Grid
-    is_hidden: bool = False
-
-    @property
-    def name(self) -> str:
-        """What a message calls it."""
-        return self.file if self.title is None else f"the sheet {self.title!r} of {self.file}"
-
-
 def read_text(file: File, encoding: str | None) -> str:
     """Return the text of a table's file, with a warning if its code page was guessed."""
     text, guessed = decode(file.read(), file.name, encoding)
@@ -135,28 +223,7 @@ def read_text(file: File, encoding: str | None) -> str:
     return text
 
 
-def read_sheets(
-    file: File, encoding: str | None, merit: Callable[[Grid], Any], judged_rows: int | None = None
-) -> list[Sheet]:
-    """Return the sheets of a workbook that are not empty, or a CSV file as one sheet.
-
-    The separator is the one under which the first ``judged_rows``, or all, have most ``merit``.
-    """
-    if file.suffix == ".xlsx":
-        return read_workbook(file)
-    text = read_text(file, encoding)
-    separator = max(
-        SEPARATORS,
-        key=lambda separator: merit(_stripped(split(text, separator, judged_rows))),
-    )
-    return [Sheet(file.name, None, _stripped(split_checked(text, separator, file.name)))]
-
-
-def _stripped(rows: Grid) -> Grid:
-    return [tuple(map(str.strip, row)) for row in rows]
-
-
-def read_workbook(file: File) -> list[Sheet]:
+def _read_workbook(file: File, clues: Clues) -> list[Sheet]:
     """Return the sheets of an xlsx file that are not empty."""
     data = file.read()
     open_package(data, file.name, "an xlsx workbook").close()
@@ -166,14 +233,14 @@ def read_workbook(file: File) -> list[Sheet]:
             hidden = {sheet.title for sheet in book.book if sheet.sheet_state != "visible"}
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, OSError, SyntaxError) as error:
         raise ValueError(f"{file.name} is damaged or is not an xlsx workbook.") from error
-    sheets = [
-        Sheet(file.name, title, list(map(tuple, frame.map(_unescaped).to_numpy())), title in hidden)
-        for title, frame in frames.items()
-        if not frame.empty
-    ]
-    if not sheets:
+    grids = {title: list(map(tuple, f.map(_unescaped).to_numpy())) for title, f in frames.items()}
+    if not any(grids.values()):
         raise ValueError(f"{file.name} is empty.")
-    return sheets
+    return [
+        Sheet(file.name, title, rows, _find_header(rows, clues), title in hidden)
+        for title, rows in grids.items()
+        if rows
+    ]
 
 
 def _unescaped(cell: object) -> str:
@@ -217,7 +284,7 @@ def table_under(sheet: Sheet, header: int) -> pd.DataFrame:
 
 
 def read_records(file: File, encoding: str | None, column: str) -> pd.DataFrame:
-    """Read a table. Any bare strings in a JSON file go into ``column``; numbers stay as typed."""
+    """Read a table. The strings of a JSON mapping go into ``column``; numbers stay as typed."""
     if file.suffix == ".parquet":
         return _parquet(file)
     text = read_text(file, encoding)
@@ -256,30 +323,17 @@ def _all_are(values: Any, kind: Any) -> bool:
 
 
 def _json_table(value: Any, column: str, file: File) -> pd.DataFrame:
-    """Read any of the usual ways to lay a table out in JSON."""
+    """Read a list of records, a mapping of columns, or a mapping from ids to records or texts."""
     if isinstance(value, list) and _all_are(value, dict):
         return pd.DataFrame(value, dtype=object)
-    if isinstance(value, list) and _all_are(value, str):
-        return pd.DataFrame({column: value}, dtype=object)
     if isinstance(value, dict):
-        own = next((cell for key, cell in value.items() if fold(key) == fold(column)), None)
-        wrapped = [v for v in value.values() if isinstance(v, list) and v and _all_are(v, dict)]
-        inner_size = sum(len(str(row.get(column, ""))) for rows in wrapped for row in rows)
-        names_ids = not set(ID_COLUMNS).isdisjoint(map(fold, value))
+        has_headings = names_ids(tuple(value)) or fold(column) in map(fold, value)
         try:
-            if isinstance(own, str) and len(own) >= inner_size:  # one record, not a description
-                return pd.DataFrame([value], [file.bare_path.stem], dtype=object)
-            if len(wrapped) == 1:  # records under a key such as "data"
-                return pd.DataFrame(wrapped[0], dtype=object)
-            if value.keys() >= {"columns", "data"}:
-                return pd.DataFrame(value["data"], value.get("index"), value["columns"], object)
-            if _all_are(value.values(), list | dict) and (own is not None or names_ids):
-                return pd.DataFrame(value, dtype=object)  # a list or a mapping for each column
-            if _all_are(value.values(), dict):  # a record for each id
+            if has_headings and _all_are(value.values(), list | dict):
+                return pd.DataFrame(value, dtype=object)
+            if _all_are(value.values(), dict):
                 return pd.DataFrame(list(value.values()), list(value), dtype=object)
-            if names_ids:  # one record, whose text has another name
-                return pd.DataFrame([value], dtype=object)
-            if _all_are(value.values(), str | None):  # a text for each id
+            if not has_headings and _all_are(value.values(), str | None):  # else it is one record
                 return pd.DataFrame({column: value}, dtype=object)
         except (ValueError, TypeError) as error:
             raise ValueError(f"{file.name} is not a table: {error}") from error
@@ -298,13 +352,3 @@ def _parquet(file: File) -> pd.DataFrame:
         return parquet.read().to_pandas()
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"{file.name} is damaged or is not a Parquet file.") from error
-
-
-def read_word_list(path: Path) -> list[str]:
-    """Read a word from each line. stylo starts a comment with ``#``, and Snowball with ``|``."""
-    if not path.is_file():
-        raise FileNotFoundError(
-            f"The word list {path} does not exist. Name a file, or give a list of words."
-        )
-    lines = (line.partition("|")[0] for line in read_text(on_disk(path), None).split("\n"))
-    return [line for line in lines if line.strip() and not line.startswith("#")]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from itertools import islice
-from statistics import median_low
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,10 +11,18 @@ from textdiss.corpus.labels import ID_COLUMNS, find_column, fold, optional_colum
 from textdiss.corpus.metadata import one_under_another
 from textdiss.io.decoding import decode
 from textdiss.io.files import RECORD_SUFFIXES, File
-from textdiss.io.tables import Grid, Row, Sheet, extent, read_records, read_sheets, table_under
+from textdiss.io.tables import (
+    Grid,
+    Kind,
+    Sheet,
+    names_ids,
+    read_records,
+    read_sheets,
+    table_under,
+)
 from textdiss.messages import InputWarning, LeftOutWarning, listing, warn
 
-_HEADER_ROWS = 50  # the header is among the first so many
+_JUDGED_ROWS = 50
 _FULL_EXCEL_CELL = 32_767
 
 
@@ -41,15 +48,17 @@ def read_tables(file: File, column: str, encoding: str | None = None) -> list[Ta
     if file.suffix in RECORD_SUFFIXES:
         return [Table(read_records(file, encoding, column), file.name, stem)]
 
-    def header_width(rows: Grid) -> int:
-        header = _header(rows, column)
-        return 0 if header is None else len(rows[header])
+    def clues(rows: Grid) -> list[Kind | None]:
+        return [Kind.HEADER if fold(column) in map(fold, row) else None for row in rows]
 
-    sheets = read_sheets(file, encoding, header_width, _HEADER_ROWS)
+    sheets = read_sheets(file, encoding, clues)
     tables = {
-        sheet.title: Table(_checked_table(sheet, header, column), sheet.name, sheet.title or stem)
+        sheet.title: Table(
+            _checked_table(sheet, header.row, column), sheet.name, sheet.title or stem
+        )
         for sheet in sheets
-        if (header := _header(sheet.rows, column)) is not None
+        if (header := sheet.header)
+        and (not header.is_in_doubt or _holds_the_texts(sheet.rows, header.row, column))
     }
     if not tables:
         raise ValueError(
@@ -88,35 +97,13 @@ def has_header(file: File, column: str, encoding: str | None) -> bool:
     return len(cells) > 1 and fold(column) in cells
 
 
-def _header(rows: Grid, column: str) -> int | None:
-    """Return the first row that names ``column`` and is not a title, if it is above the data."""
-    top = [(k, row) for k, row in enumerate(rows[:_HEADER_ROWS]) if any(row)]
-    naming = [k for k, row in top if fold(column) in map(fold, row)]
-    if not naming:
-        return None
-    usual = median_low(extent(row) for k, row in top if k >= naming[0])
-    first_full = next(k for k, row in top if k >= naming[0] and extent(row) >= usual)
-    header = max(k for k in naming if k <= first_full)
-    if extent(rows[header]) == 1:  # a title such as "Text", above a short table
-        below = next((k for k, _ in top if k > header), None)
-        if below in naming and extent(rows[below]) > 1 and _names_ids(rows[below]):
-            header = below
-    has_row_above = any(k < header and extent(row) >= extent(rows[header]) > 1 for k, row in top)
-    return None if has_row_above and not _is_surely_header(rows, header, column) else header
-
-
-def _names_ids(row: Row) -> bool:
-    return not set(ID_COLUMNS).isdisjoint(map(fold, row))
-
-
-def _is_surely_header(rows: Grid, number: int, column: str) -> bool:
+def _holds_the_texts(rows: Grid, number: int, column: str) -> bool:
     """Tell a header under a wide title from a row of data in which one cell says "text"."""
     row = rows[number]
-    below = list(islice(filter(any, rows[number + 1 :]), _HEADER_ROWS))
+    below = list(islice(filter(any, rows[number + 1 :]), _JUDGED_ROWS))
     sizes = [sum(len(other[k]) for other in below if k < len(other)) for k in range(len(row))]
     own_size = sizes[list(map(fold, row)).index(fold(column))]
-    is_under_a_header = any(map(_names_ids, rows[:number]))
-    return _names_ids(row) or (own_size == max(sizes) > 0 and not is_under_a_header)
+    return own_size == max(sizes) > 0 and not any(map(names_ids, rows[:number]))
 
 
 def _checked_table(sheet: Sheet, header: int, column: str) -> pd.DataFrame:

@@ -35,9 +35,9 @@ def _positions(own: pd.Index, wanted: pd.Index, sheet_name: str, kind: str) -> n
 def _opened(sheet: Sheet) -> pd.DataFrame:
     if isinstance(sheet, pd.DataFrame):
         return sheet
-    from textdiss.io.frequencies import read_numbers
+    from textdiss.io.frequencies import read_ratings
 
-    return read_numbers(Path(sheet))
+    return read_ratings(Path(sheet))
 
 
 def _aligned(sheets: Sequence[Sheet]) -> list[pd.DataFrame]:

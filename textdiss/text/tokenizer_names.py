@@ -2,25 +2,28 @@
 
 A user's tokeniser is recorded as ``custom:NAME-CODE#FIXED~CHANGING``. The last two parts are
 digests of its settings, such as the ``n`` that a closure holds. Format 1 lacks them.
+
+They are stored with a corpus. So, unlike `deep_fingerprint`, they must outlast an upgrade of a
+library, and ignore what mere use changes.
 """
 
-import dis
 from collections.abc import Iterator, Set
 from contextlib import suppress
 from functools import cached_property, partial
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from textdiss.fingerprints import is_library, with_nested
+from textdiss.fingerprints import is_library, operands, with_nested
 from textdiss.messages import MismatchWarning, warn
 from textdiss.storage import fingerprint
 from textdiss.text.tokens import TOKENIZERS, Tokenizer
 
 _SCALARS = (type(None), bool, int, float, str, bytes, range)
 _DEEPEST = 6
+# A name that is assigned to holds working state, and not a setting.
 _ASSIGNMENTS = ("STORE_ATTR", "STORE_DEREF", "STORE_GLOBAL")
 
 
@@ -117,7 +120,7 @@ def _function_parts(function: FunctionType) -> list[Any]:
         names = [name for inner in codes for name in inner.co_names]
         held |= {name: function.__globals__[name] for name in names if name in function.__globals__}
         body = [*names, *(c for inner in codes for c in (inner.co_code, *inner.co_consts))]
-    assigned = _assigned_by([code])
+    assigned = operands([code], *_ASSIGNMENTS)
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     return [*body, *defaults, *(part for name, part in held.items() if name not in assigned)]
 
@@ -129,16 +132,9 @@ def _object_parts(value: Any) -> tuple[list[Any], bool]:
     members = {name: m for base in cls.__mro__[-2::-1] for name, m in vars(base).items()}
     methods = {name: m for name, m in members.items() if isinstance(m, FunctionType)}
     setting_up = ("__init__", "__post_init__", "set")
-    assigned = _assigned_by(
-        [m.__code__ for k, m in methods.items() if not k.startswith(setting_up)]
-    )
+    in_use = [m.__code__ for k, m in methods.items() if not k.startswith(setting_up)]
+    assigned = operands(in_use, *_ASSIGNMENTS)
     names = {name for name in (*members, *attributes) if not name.startswith("__")}
     computed = {name for name, m in members.items() if isinstance(m, property | cached_property)}
     own = [getattr(value, k, None) for k in sorted(names - methods.keys() - computed - assigned)]
     return [cls.__qualname__, methods.get("__call__"), *own], False
-
-
-def _assigned_by(codes: list[CodeType]) -> set[str]:
-    """Return the names that some code assigns to. They hold its working state, not settings."""
-    steps = (step for code in codes for step in dis.get_instructions(code))
-    return {step.argval for step in steps if step.opname in _ASSIGNMENTS}

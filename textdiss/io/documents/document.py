@@ -1,17 +1,18 @@
 """What the reader of every format returns, and what several of them need."""
 
+from functools import cache
 from html.entities import html5
 from importlib import import_module
 from types import ModuleType
-from typing import Any
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+from typing import Any, TypeAlias
 
-from textdiss import limits
+from lxml import etree
+
 from textdiss.messages import Unreadable
 
+Element: TypeAlias = etree._Element
+_OUTSIDE = "outside"
 _RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-# Older files take &mdash; and its like from a DTD, which is never fetched.
-_USUAL_ENTITIES = {name[:-1]: text for name, text in html5.items() if name.endswith(";")}
 
 
 def raised(text: str) -> str:
@@ -29,37 +30,36 @@ def from_extra(module: str, name: str) -> ModuleType:
         ) from error
 
 
-class _LimitedBuilder(TreeBuilder):
-    """Counts the text as it arrives, since entities can make it far longer than the file."""
+class _UsualEntities(etree.Resolver):
+    """Stands in for any DTD, from which older files take &mdash; and its like. None is fetched."""
 
-    def __init__(self, name: str, file_size: int) -> None:
-        super().__init__()
-        self.name, self.file_size, self.size = name, file_size, 0
+    def resolve(self, url: str, public_id: str, context: Any) -> Any:
+        return self.resolve_string(_declarations(), context, base_url=_OUTSIDE)
 
-    def data(self, text: str) -> None:
-        self.size += len(text)
-        if self.size > self.file_size:
-            limits.check_file_size(self.name, self.size)
-            limits.check_expansion(self.name, self.file_size, self.size)
-        super().data(text)
+
+@cache
+def _declarations() -> str:
+    coded = {name: "".join(f"&#38;#{ord(c)};" for c in text) for name, text in html5.items()}
+    return "".join(f'<!ENTITY {name[:-1]} "{coded[name]}">' for name in coded if name[-1] == ";")
 
 
 def parse_xml(xml: str | bytes, name: str) -> Element:
-    """Return the root element."""
-    parser = XMLParser(target=_LimitedBuilder(name, len(xml)))
-    parser.entity.update(_USUAL_ENTITIES)
+    """Return the root element. Bytes are in the encoding that they declare."""
+    data, encoding = (xml.encode(), "utf-8") if isinstance(xml, str) else (xml, None)
+    parser = etree.XMLParser(
+        encoding=encoding, load_dtd=True, resolve_entities=True, remove_comments=True,
+        remove_pis=True, collect_ids=False, huge_tree=True,
+    )  # fmt: skip
+    parser.resolvers.add(_UsualEntities())
     try:
-        parser.feed(xml.lstrip())
-        return parser.close()
-    except ParseError as error:
-        if "amplification" in str(error):  # expat's own guard
-            raise ValueError(
-                f"The entities in {name} expand past the limit, to 100 times the file's size."
-            ) from error
-        is_entity = "entity" in str(error)
+        return etree.fromstring(data.lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        if "amplification" in error.msg:  # the parser's own guard
+            raise ValueError(f"The entities in {name} expand past the parser's limit.") from error
+        is_entity = "ntity" in error.msg or error.filename == _OUTSIDE
         advice = " Nothing outside the file is read, so write the entity's text in its place."
         raise Unreadable(
-            f"{name} is not well-formed XML: {error}.{advice if is_entity else ''}"
+            f"{name} is not well-formed XML: {error.msg}.{advice if is_entity else ''}"
         ) from error
 
 

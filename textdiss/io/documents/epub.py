@@ -3,13 +3,12 @@
 import posixpath
 import zipfile
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element
 
 from textdiss.corpus.building import Document
 from textdiss.io.archives import open_package, read_member
 from textdiss.io.decoding import decode
 from textdiss.io.documents import web_page
-from textdiss.io.documents.document import one_line, parse_xml
+from textdiss.io.documents.document import Element, one_line, parse_xml
 from textdiss.messages import Unreadable
 
 _ENCRYPTION = "META-INF/encryption.xml"

@@ -2,12 +2,10 @@
 
 import re
 import string
-from collections import Counter
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
 
 from textdiss.corpus.building import Document
-from textdiss.io.documents.document import local_name, one_line, parse_xml, raised
+from textdiss.io.documents.document import Element, local_name, one_line, parse_xml, raised
 from textdiss.messages import Unreadable
 from textdiss.text.hyphens import join_broken_words
 
@@ -57,10 +55,9 @@ def _resolved(text: str) -> str:
 
 
 def _caveat(root: Element) -> str | None:
-    names = Counter(map(local_name, root.iter()))
-    if names["TEI"] + names["TEI.2"] > 1:
+    if len(list(root.iter("{*}TEI", "{*}TEI.2"))) > 1:
         return "holds several TEI documents, and they are read as one text"
-    if any(local_name(element) == "include" for body in _bodies(root) for element in body.iter()):
+    if any(body.find(".//{*}include") is not None for body in _bodies(root)):
         return "includes other files, and they are not read"
     return None
 
@@ -109,9 +106,10 @@ def _contents(element: Element) -> Iterator[str]:
 def _facts(root: Element) -> dict[str, str]:
     """The date is that of the work or its first edition, if given, and else of the source."""
     for author in root.iterfind("{*}teiHeader//{*}author"):
-        for part in author.iter():
-            if local_name(part) in ("idno", "note", "date", "affiliation", "email"):
-                part.text, part.attrib, part[:] = None, {}, []  # no part of a name, nor the work's
+        for part in list(
+            author.iter("{*}idno", "{*}note", "{*}date", "{*}affiliation", "{*}email")
+        ):
+            part.clear(keep_tail=True)  # no part of a name, nor the work's
 
     def fields(path: str) -> list[str]:
         steps = "/".join(f"{{*}}{step}" if step else "" for step in f"teiHeader/{path}".split("/"))

@@ -86,7 +86,7 @@ def _without_overlap(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _in_order(corpus: Corpus, by: str, role: str) -> tuple[Works, np.ndarray]:
-    """Return the texts that have one author, and their `Design.copies`. ``role`` names the corpus."""
+    """Return the texts that have one author, work by work, and their `Design.copies`."""
     design = Design.of_groups(corpus, by, several=False, role=role)
     corpus = _in_alphabetical_order(design.corpus)
     table = pd.DataFrame({
