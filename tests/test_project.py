@@ -93,3 +93,18 @@ def test_the_examples_in_the_manual_run(essays, monkeypatch, page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
     exec("\n".join(blocks), names := {"__name__": __name__})
     assert len(names["corpus"]) == 6
+
+
+def test_every_warning_has_a_class():
+    """`messages.warn` takes one, so no other file may warn by itself."""
+    files = [
+        f for f in (ROOT / "textdiss").rglob("*.py") if "warnings.warn(" in f.read_text("utf-8")
+    ]
+    assert [file.name for file in files] == ["messages.py"]
+
+
+def test_the_manual_lists_every_part_of_the_package():
+    page, package = (ROOT / "book/extending.md").read_text("utf-8"), ROOT / "textdiss"
+    parts = [*package.iterdir(), *(package / "studies").iterdir()]
+    names = [p.name + "/" * p.is_dir() for p in parts if not p.name.startswith(("_", "."))]
+    assert [name for name in names if f"`{name}`" not in page] == []

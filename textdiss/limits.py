@@ -1,5 +1,9 @@
 """Sizes past which textdiss refuses at once. Assign to one to raise it."""
 
+__all__ = [
+    "MAX_ARCHIVE_BYTES", "MAX_DENSE_CELLS", "MAX_EXPANSION", "MAX_FILE_BYTES", "MAX_MATRIX_TEXTS",
+]  # fmt: skip
+
 MAX_FILE_BYTES = 500 * 10**6
 """Bytes in one file, once unpacked. A long novel has 3 million."""
 MAX_ARCHIVE_BYTES = 10 * 10**9

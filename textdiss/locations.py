@@ -10,7 +10,7 @@ DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent / "da
 
 
 def source_digest() -> str:
-    """Return a mark that changes with any of the package's source files."""
+    """Return a hash that changes with any of the package's source files."""
     files = sorted(PACKAGE.rglob("*.py"))
     return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
 

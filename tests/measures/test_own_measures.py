@@ -1,6 +1,7 @@
 """A user's measure, in each of its forms, goes wherever a built-in one does."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -138,3 +139,47 @@ def test_a_plain_function_on_many_books_is_pointed_once_to_the_compact_form():
         td.pair_distances(books, pairs, first_word)
         td.pair_distances(books, pairs, first_word)
     assert len(caught) == 1
+
+
+def test_a_measure_has_few_members():
+    assert len([name for name in dir(td.DenseMeasure) if not name.startswith("_")]) <= 12
+
+
+@pytest.mark.filterwarnings("ignore::textdiss.TextdissWarning")
+@pytest.mark.parametrize(
+    "measure",
+    [
+        td.Anchored("angular"),
+        td.Learned(lambda known: "angular"),
+        td.Learned(lambda _: td.Anchored("angular")),
+    ],
+    ids=["anchored", "learned", "both"],
+)
+def test_a_measure_that_is_built_on_vectors_gets_them(measure):
+    texts = td.datasets.pentaglossal()
+    questioned = texts.select(texts.ids[:3])
+    verdicts = td.attribute(texts.select(texts.ids[3:]), questioned, "type", measure)
+    assert verdicts["best"].tolist() == questioned.metadata["type"].tolist()
+
+
+@pytest.mark.parametrize("wrap", [td.Anchored, td.Rarefied])
+def test_a_wrapper_says_of_itself_what_its_inner_measure_does(sample, wrap):
+    books = sample.select(sample.ids[:8])
+    with pytest.warns(td.LeakageWarning, match="fitted to 8 of these texts"):
+        td.score_pairs(
+            books,
+            pd.DataFrame({"a": books.ids[:4], "b": books.ids[4:], "same": [0, 1] * 2}),
+            wrap("style"),
+        )
+    own = td.Corpus.from_texts({"x": "It was the best of times, and the sea was grey."})
+    assert np.isfinite(td.pairwise(own, wrap("style"), other=books)).all(axis=None)
+
+
+def test_a_subclass_of_the_jsd_is_not_swept_with_it(corpus):
+    class Root(td.JSD):
+        def pairs(self, data, i, j):
+            return np.sqrt(super().pairs(data, i, j))
+
+    measures = {"plain": td.JSD(0.5), "other": td.JSD(1), "root": Root(0.5)}
+    found = td.pair_distances(corpus, [corpus.ids[:2]], measures).iloc[0]
+    assert found["root"] ** 2 == pytest.approx(found["plain"])

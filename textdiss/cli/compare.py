@@ -7,7 +7,7 @@ import pandas as pd
 
 import textdiss as td
 from textdiss.cli import options
-from textdiss.cli.outputs import check_outputs, may_print, save_plot
+from textdiss.cli.options import check_outputs, may_print, save_plot
 from textdiss.corpus.labels import find_column
 from textdiss.io.export import check_table_path, save_table, write_csv
 from textdiss.measures.engine import check_matrix_size

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import textdiss as td
 from textdiss.cli import options
-from textdiss.cli.outputs import check_outputs, may_print, save_plot
+from textdiss.cli.options import check_outputs, may_print, save_plot
 from textdiss.io.export import save_table
 from textdiss.stats.permutation import LEVEL, check_draws
 
@@ -30,7 +30,7 @@ def describe_groups(command: ArgumentParser) -> None:
     _add_columns(command)
     options.add_one_measure(command, default="cosine_delta")
     add = command.add_argument
-    add("--draws", type=int, default=999, metavar="N", help="random deals; default: %(default)s")
+    add("--draws", type=int, default=999, metavar="N", help="permutations; default: %(default)s")
     add("--seed", type=int, default=0, help="default: 0")
     options.add_shared_options(command)
     command.set_defaults(run=_groups)

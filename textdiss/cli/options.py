@@ -1,4 +1,4 @@
-"""The options that several commands share: which texts to read and how, and which measure."""
+"""The options that several commands share: which texts and which measure, and where to write."""
 
 import os
 import warnings
@@ -11,12 +11,14 @@ from typing import Any
 import textdiss as td
 from textdiss.corpus.building import Recipe
 from textdiss.corpus.word_lists import check_choices
+from textdiss.io.export import check_table_path
 from textdiss.io.finding import find
 from textdiss.io.frequencies import read_word_list
 from textdiss.io.reading import Layout, open_texts, read_count_table, stylo_table
 from textdiss.measures.base import Measure
 from textdiss.measures.names import MEASURES, resolve
 from textdiss.messages import InputWarning, warn
+from textdiss.storage import atomic, check_output, is_stream
 from textdiss.text.embeddings import Embed
 from textdiss.text.tokens import TOKENIZERS
 
@@ -144,7 +146,7 @@ def count(args: Namespace, needs_vectors: bool, remainder: str = "drop") -> td.C
     if _names_counts(args):
         if len(args.path) > 1:
             raise ValueError("--counts and --relative take one table.")
-        recipe = Recipe.checked(args.tokenizer, features, embed, args.window, args.step)
+        recipe = Recipe.of(args.tokenizer, features, embed, args.window, args.step)
         corpus = read_count_table(args.path[0], _layout(args), recipe, args.per or args.relative)
     else:
         corpus = td.read_corpus(
@@ -221,3 +223,36 @@ def measures(names: list[str], alphas: list[float], m: int | None) -> list[Measu
 def read_for(args: Namespace, measures: list[Measure]) -> td.Corpus:
     """Read and shape the corpus, with vectors if one of the measures needs them."""
     return read(args, any(measure.reads == "vectors" for measure in measures))
+
+
+def check_outputs(args: Namespace, table: str = "out") -> None:
+    """Refuse a bad path before the work, and not after it. ``table`` is the table's option."""
+    out, plot = getattr(args, table), getattr(args, "plot", None)
+    if plot is not None and Path(plot).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise ValueError(f"--plot {plot} must end in .png, .svg or .pdf.")
+    check_not_an_input(args, table)
+    check_not_an_input(args, "plot")
+    if out:
+        check_table_path(out)
+
+
+def check_not_an_input(args: Namespace, option: str) -> None:
+    """Refuse the path of an option, if one was given, where writing would destroy an input."""
+    path = getattr(args, option, None)
+    if path is not None and is_input(check_output(path), args):
+        raise ValueError(f"--{option} {path} would overwrite an input. Choose another name.")
+
+
+def may_print(args: Namespace, table: str = "out") -> bool:
+    """Whether anything else can be printed. It cannot if the table may go to standard output."""
+    path = getattr(args, table)
+    return not (path and is_stream(path))
+
+
+def save_plot(path: str) -> None:
+    """Save the current figure, and close it."""
+    from matplotlib import pyplot
+
+    with atomic(path) as scratch:
+        pyplot.savefig(scratch, dpi=150)
+    pyplot.close()

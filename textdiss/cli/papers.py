@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from textdiss import datasets
 from textdiss.cli.options import user_path
-from textdiss.datasets import shipped
-from textdiss.datasets.books import Books
+from textdiss.datasets import Books
 from textdiss.messages import listing
 from textdiss.replication.prepare import second_paper, sources
 from textdiss.replication.prepare.excerpts import prepare_excerpts
@@ -112,7 +112,7 @@ def _add_sources(choices: Any) -> None:
 def _replicate(args: Namespace) -> None:
     if args.out:
         check_output(args.out / "scores.csv")
-    books = shipped.books(args.corpus)
+    books = datasets.books(args.corpus)
     if args.pairs == "published":
         pairs = published_pairs(books.corpus)
         controlled = published_pairs(books.corpus, controlled=True)
@@ -129,7 +129,7 @@ def _replicate(args: Namespace) -> None:
 
 
 def _prepare(args: Namespace) -> None:
-    args.out = check_folder(args.out or shipped.prepared_folder(args.source))
+    args.out = check_folder(args.out or datasets.prepared_folder(args.source))
     args.prepare(args)
     print(f"Prepared {args.source} in {args.out}")
 
@@ -172,4 +172,4 @@ def _parallel(args: Namespace) -> None:
 
 
 def _published(args: Namespace) -> None:
-    prepare_published(args.out, shipped.gutenberg(), sources.local("published/scores.csv"))
+    prepare_published(args.out, datasets.gutenberg(), sources.local("published/scores.csv"))

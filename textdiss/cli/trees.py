@@ -6,7 +6,7 @@ from pathlib import Path
 
 import textdiss as td
 from textdiss.cli import options
-from textdiss.cli.outputs import check_not_an_input, check_outputs, may_print, save_plot
+from textdiss.cli.options import check_not_an_input, check_outputs, may_print, save_plot
 from textdiss.corpus.labels import find_column
 from textdiss.io.export import save_table
 from textdiss.measures.engine import check_matrix_size

@@ -9,20 +9,12 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from textdiss import limits, parallel
 from textdiss.corpus.metadata import overlay
 from textdiss.corpus.passages import name_passages
 from textdiss.corpus.running_text import Excerpt, RunningText, packed
-from textdiss.messages import (
-    LeftOutWarning,
-    Scanned,
-    Unreadable,
-    listing,
-    warn,
-    warn_of_guesses,
-)
+from textdiss.messages import LeftOutWarning, Scanned, Unreadable, listing, warn, warn_of_guesses
 from textdiss.text import counting, embeddings, passages
 from textdiss.text.counting import Batch, count_batch, in_batches
 from textdiss.text.embeddings import Embed, Embedder, as_embedder
@@ -84,40 +76,31 @@ class Recipe:
     """How texts are to be measured: the checked arguments of `Corpus.from_texts`."""
 
     tokenizer: Tokenizer
-    features: Features
-    embedder: Embedder | None
-    window: int | None
-    step: int | None
-    skip_empty: bool
-    dehyphenate: bool
-    keep_remainder: bool
-    keep_text: bool
+    features: Features = "words"
+    embedder: Embedder | None = None
+    window: int | None = None
+    step: int | None = None
+    remainder: str = "drop"
+    empty: str = "error"
+    dehyphenate: bool = False
+    keep_text: bool = True
 
     @classmethod
-    def checked(
-        cls,
-        tokenizer: str | Tokenizer = "unicode",
-        features: Features = "words",
-        embed: Embed = None,
-        window: int | None = None,
-        step: int | None = None,
-        empty: str = "error",
-        dehyphenate: bool = False,
-        remainder: str = "drop",
-        keep_text: bool = True,
+    def of(
+        cls, tokenizer: str | Tokenizer, features: Features, embed: Embed, *rest: Any
     ) -> "Recipe":
-        """Check the arguments, before any text is read."""
-        if features != "words" and not isinstance(features, Elastigrams | Characters):
+        """Take the tokeniser and the model as a user names them."""
+        return cls(resolve_tokenizer(tokenizer), features, as_embedder(embed), *rest)
+
+    def __post_init__(self) -> None:
+        if self.features != "words" and not isinstance(self.features, Elastigrams | Characters):
             raise ValueError(
                 "features must be 'words', td.Characters(n) or td.Elastigrams(n, m), "
-                f"not {features!r}."
+                f"not {self.features!r}."
             )
-        if empty not in ("error", "skip"):
-            raise ValueError(f"empty must be 'error' or 'skip', not {empty!r}.")
-        passages.check_window(window, step, remainder)
-        function, embedder = resolve_tokenizer(tokenizer), as_embedder(embed)
-        choices = empty == "skip", dehyphenate, remainder == "keep", keep_text
-        return cls(function, features, embedder, window, step or window, *choices)
+        if self.empty not in ("error", "skip"):
+            raise ValueError(f"empty must be 'error' or 'skip', not {self.empty!r}.")
+        passages.check_window(self.window, self.step, self.remainder)
 
     @property
     def only_counts_words(self) -> bool:
@@ -129,21 +112,6 @@ class Recipe:
         """Whether a passage's tokens are not enough."""
         embeds_it = self.embedder is not None and bool(self.embedder.as_written)
         return embeds_it or isinstance(self.features, Characters)
-
-
-class Measured(NamedTuple):
-    """The fields of a `Corpus`."""
-
-    ids: list[str]
-    metadata: pd.DataFrame
-    counts: sparse.csr_matrix
-    vocabulary: list[str]
-    lengths: np.ndarray
-    vectors: np.ndarray | None
-    tokenizer: str
-    features: Features
-    embed: Embedder | None
-    text: RunningText | None
 
 
 class _Part(NamedTuple):
@@ -190,7 +158,7 @@ def _read(recipe: Recipe, item: str | Excerpt | Unread | list[str]) -> _Reading 
     try:
         document = item.read()
     except (Scanned, Unreadable) as error:
-        may_skip = recipe.skip_empty if isinstance(error, Scanned) else item.is_optional
+        may_skip = recipe.empty == "skip" if isinstance(error, Scanned) else item.is_optional
         if not may_skip:
             raise ValueError(str(error)) from error
         return _Reading([], failure=str(error))
@@ -214,7 +182,7 @@ def _count(recipe: Recipe, text: str) -> _Reading:
 def _cut(recipe: Recipe, excerpt: Excerpt) -> _Reading:
     text, tokens, first, last, data = excerpt
     window = recipe.window or last - first
-    starts = passages.starts_of(last - first, window, recipe.step or window, recipe.keep_remainder)
+    starts = passages.starts_of(last - first, window, recipe.step, recipe.remainder)
     if not starts:
         return _Reading([], is_short=True)
     begins = first + np.array(starts)
@@ -327,7 +295,7 @@ class _Tally:
             more = f" So were {len(self.failures) - 5} more." if len(self.failures) > 5 else ""
             warn(f"Skipped, as unreadable: {' '.join(self.failures[:5])}{more}", LeftOutWarning)
         place = f" in {where}" if where else ""
-        if self.empty and not recipe.skip_empty:
+        if self.empty and recipe.empty == "error":
             raise ValueError(
                 f"Empty text{place}: {listing(self.empty)} has no words. Remove it, fill it in, "
                 "or pass empty='skip' (--empty skip)."
@@ -345,8 +313,8 @@ class _Tally:
             raise ValueError("The corpus is empty: it needs at least one text that has words.")
 
 
-def measure(texts: Texts, recipe: Recipe) -> Measured:
-    """Measure texts, reading each once."""
+def measure(texts: Texts, recipe: Recipe) -> dict[str, Any]:
+    """Measure texts, reading each once, and return the arguments of `from_matrix`."""
     can_batch = recipe.only_counts_words and recipe.tokenizer is unicode_tokens
     items = in_batches(texts.items) if can_batch else texts.items
     readings = parallel.run(partial(_read, recipe), items, jobs=_jobs(texts, recipe))
@@ -360,16 +328,24 @@ def measure(texts: Texts, recipe: Recipe) -> Measured:
     else:
         counts, words = counting.to_matrix(contents)
         tally.report(recipe, texts.where)
-    vectors = embeddings.embed(tally.chunks, recipe.embedder) if recipe.embedder else None
 
     ids = [texts.ids[row] for row in tally.rows]
     facts = pd.DataFrame.from_dict(tally.facts, "index", object).reindex(range(len(texts.ids)))
     metadata = overlay(texts.metadata, facts).iloc[tally.rows]
     if recipe.window:
         ids, metadata = name_passages(ids, metadata, np.array(tally.starts))
-    made_by = tokenizer_name(recipe.tokenizer), recipe.features, recipe.embedder
-    text = tally.running_text(recipe) if recipe.keep_text else None
-    return Measured(ids, metadata, counts, words, np.array(tally.lengths), vectors, *made_by, text)
+    return {
+        "counts": counts,
+        "vocabulary": words,
+        "ids": ids,
+        "metadata": metadata,
+        "lengths": np.array(tally.lengths),
+        "text": tally.running_text(recipe) if recipe.keep_text else None,
+        "vectors": embeddings.embed(tally.chunks, recipe.embedder) if recipe.embedder else None,
+        "tokenizer": tokenizer_name(recipe.tokenizer),
+        "features": recipe.features,
+        "embed": recipe.embedder,
+    }
 
 
 def _jobs(texts: Texts, recipe: Recipe) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,17 +20,17 @@ from textdiss.corpus.count_tables import CountTable, count_table
 from textdiss.corpus.labels import Column, group_rows
 from textdiss.corpus.metadata import match_metadata, shared_columns
 from textdiss.corpus.passages import overlapping_rows
-from textdiss.corpus.running_text import RunningText, packed
+from textdiss.corpus.running_text import RunningText
 from textdiss.corpus.word_lists import WordList
 from textdiss.markup import literal, without_maths
 from textdiss.messages import DependenceWarning, LeftOutWarning, listing, warn
 from textdiss.storage import PathLike
 from textdiss.text.counting import MAX_COUNT
-from textdiss.text.embeddings import Embed, Embedder, stored_embedder
+from textdiss.text.embeddings import Embed, Embedder
 from textdiss.text.features import Characters, Elastigrams
 from textdiss.text.matrices import columns_for, membership, row_sums
 from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
-from textdiss.text.tokens import TOKENIZERS, Tokenizer
+from textdiss.text.tokens import Tokenizer
 
 _NEARLY_ALL = 0.98  # of a text's words, allowing for frequencies that were rounded
 
@@ -138,11 +138,11 @@ class Corpus:
         if wrong := [text_id for text_id, text in items if not isinstance(text, str)]:
             raise TypeError(f"Not a string: the text of {listing(wrong)}.")
         ids, strings = [str(text_id) for text_id, _ in items], [text for _, text in items]
-        recipe = Recipe.checked(
-            tokenizer, features, embed, window, step, empty, dehyphenate, remainder, keep_text
+        recipe = Recipe.of(
+            tokenizer, features, embed, window, step, remainder, empty, dehyphenate, keep_text
         )
         given = Texts(ids, strings, sum(map(len, strings)), _rows_for(ids, metadata))
-        return from_matrix(**measure(given, recipe)._asdict())
+        return from_matrix(**measure(given, recipe))
 
     @classmethod
     def from_counts(
@@ -269,11 +269,11 @@ class Corpus:
         features = self.features
         if self.selection and isinstance(features, Elastigrams):
             features = replace(features, vocabulary=self.vocabulary)
-        recipe = Recipe.checked(tokenizer, features, self.embed, window, step, remainder=remainder)
+        recipe = Recipe(tokenizer, features, self.embed, window, step, remainder)
         size, has_excerpts = sum(map(len, text.originals)), text.is_part.any()
         given = Texts(self.ids, text.to_cut(), size, self.metadata, None, bool(has_excerpts))
-        cut = from_matrix(**measure(given, recipe)._asdict())
-        return _only_words(cut, self.vocabulary, self.selection) if self.selection else cut
+        cut = from_matrix(**measure(given, recipe))
+        return only_words(cut, self.vocabulary, self.selection) if self.selection else cut
 
     def pool(self, by: str) -> Corpus:
         """Return one text for each label in a metadata column, made of all the texts that have it.
@@ -349,7 +349,7 @@ class Corpus:
         vocabulary = [self.vocabulary[k] for k in columns]
         if self.selection and words is None:
             selection = word_lists.digest_of(vocabulary)
-        return _only_words(self, vocabulary, selection)
+        return only_words(self, vocabulary, selection)
 
     def save(self, path: PathLike, *, keep_text: bool = False) -> None:
         """Write one Parquet file, with a format version, that `Corpus.load` reads.
@@ -359,40 +359,12 @@ class Corpus:
         text = running_text(self) if keep_text else None
         if keep_text and text is None:
             raise ValueError("This corpus has only counts, so there is no text to keep.")
-        features: Any = self.features
-        if isinstance(features, Elastigrams):
-            features = {**asdict(features), "vocabulary": None}
-        elif isinstance(features, Characters):
-            features = {"characters": features.n}
-        header = {
-            "tokenizer": self.tokenizer,
-            "features": features,
-            "embed": asdict(self.embed) if self.embed else None,
-            "relative": self.relative,
-            "selection": self.selection,
-        }
-        arrays = saving.Arrays(*(getattr(self, name) for name in saving.Arrays._fields))
-        saving.write(path, arrays, header, list(map(packed, text.strings())) if text else None)
+        saving.write(path, self, text)
 
     @classmethod
     def load(cls, path: PathLike) -> Corpus:
         """Read a corpus that `Corpus.save` wrote."""
-        arrays, header, texts = saving.read(path)
-        tokenizer = header["tokenizer"]
-        features = header["features"]
-        if "characters" in features:
-            features = Characters(features["characters"])
-        elif features != "words":
-            features = Elastigrams(**features)
-        return from_matrix(
-            **arrays._asdict(),
-            text=RunningText.of_whole_texts(texts, TOKENIZERS.get(tokenizer)) if texts else None,
-            tokenizer=tokenizer,
-            features=features,
-            embed=stored_embedder(header["embed"]) if header["embed"] else None,
-            relative=header.get("relative", False),
-            selection=header.get("selection"),
-        )
+        return from_matrix(**saving.read(path))
 
 
 def running_text(corpus: Corpus) -> RunningText | None:
@@ -423,7 +395,8 @@ def _text_to_cut(corpus: Corpus) -> tuple[RunningText, Tokenizer]:
     return text, text.tokenizer
 
 
-def _only_words(corpus: Corpus, words: list[str], selection: str) -> Corpus:
+def only_words(corpus: Corpus, words: list[str], selection: str | None) -> Corpus:
+    """Return the same texts with the counts of just these words, in this order."""
     counts = columns_for(corpus.counts, corpus.vocabulary, words)
     some = replace(corpus, counts=counts, vocabulary=words, selection=selection)
     return with_text(some, running_text(corpus))

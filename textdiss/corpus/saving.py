@@ -1,7 +1,7 @@
 """The layout of a saved corpus: a Parquet table with a row for each text."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,44 +10,42 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from textdiss import storage
+from textdiss.corpus.running_text import RunningText, packed
 from textdiss.storage import PathLike
+from textdiss.text.embeddings import stored_embedder
+from textdiss.text.features import Characters, Elastigrams
+from textdiss.text.tokens import TOKENIZERS
 
 
-class Arrays(NamedTuple):
-    """What the table holds. How the texts were measured is in its header."""
-
-    ids: list[str]
-    metadata: pd.DataFrame
-    counts: sparse.csr_matrix
-    vocabulary: list[str]
-    lengths: np.ndarray
-    vectors: np.ndarray | None
-
-
-def write(
-    path: PathLike, arrays: Arrays, header: Mapping[str, Any], texts: list[bytes] | None
-) -> None:
-    """Write a corpus, with its ``texts`` in UTF-8 if they are given."""
-    counts = arrays.counts
+def write(path: PathLike, corpus: Any, text: RunningText | None) -> None:
+    """Write a `Corpus`, with its running text if that is given."""
+    counts = corpus.counts
     indptr = counts.indptr.astype(np.int64)
     # The vocabulary is dealt out over the rows, so that it is compressed like the rest.
-    shares = np.linspace(0, len(arrays.vocabulary), len(arrays.ids) + 1).astype(np.int64)
+    shares = np.linspace(0, len(corpus.vocabulary), len(corpus.ids) + 1).astype(np.int64)
     columns = {
-        "id": pa.array(arrays.ids),
-        "length": pa.array(arrays.lengths),
+        "id": pa.array(corpus.ids),
+        "length": pa.array(corpus.lengths),
         "words": pa.LargeListArray.from_arrays(indptr, counts.indices.astype(np.int32)),
         "counts": pa.LargeListArray.from_arrays(indptr, counts.data),
-        "vocabulary": pa.LargeListArray.from_arrays(shares, pa.array(arrays.vocabulary, "string")),
+        "vocabulary": pa.LargeListArray.from_arrays(shares, pa.array(corpus.vocabulary, "string")),
     }
-    if texts:
-        columns["text"] = pa.array(texts, pa.large_binary())
-    if arrays.vectors is not None:
-        columns["vector"] = storage.matrix_column(arrays.vectors)
-    for name, values in arrays.metadata.items():
+    if text:
+        columns["text"] = pa.array(map(packed, text.strings()), pa.large_binary())
+    if corpus.vectors is not None:
+        columns["vector"] = storage.matrix_column(corpus.vectors)
+    for name, values in corpus.metadata.items():
         try:
             columns[f"metadata:{name}"] = pa.array(values, from_pandas=True)
         except pa.ArrowException:  # Parquet has no column of mixed types
             columns[f"metadata:{name}"] = pa.array(values.astype("string"), from_pandas=True)
+    features = corpus.features
+    if isinstance(features, Elastigrams):
+        features = {**asdict(features), "vocabulary": None}
+    elif isinstance(features, Characters):
+        features = {"characters": features.n}
+    header = {name: getattr(corpus, name) for name in ("tokenizer", "relative", "selection")}
+    header |= {"features": features, "embed": asdict(corpus.embed) if corpus.embed else None}
     storage.write_table(
         pa.table(columns),
         path,
@@ -57,8 +55,8 @@ def write(
     )
 
 
-def read(path: PathLike) -> tuple[Arrays, dict[str, Any], list[bytes] | None]:
-    """Undo `write`."""
+def read(path: PathLike) -> dict[str, Any]:
+    """Undo `write`, and return the arguments of `from_matrix`."""
     table, header = storage.read_table(path, kind="corpus")
     ids, names = table["id"].to_pylist(), pc.list_flatten(table["vocabulary"]).to_pylist()
     indptr = np.append(0, np.cumsum(pc.list_value_length(table["words"]).to_numpy()))
@@ -75,7 +73,25 @@ def read(path: PathLike) -> tuple[Arrays, dict[str, Any], list[bytes] | None]:
         for name, column in zip(table.column_names, table.columns, strict=True)
         if name.startswith("metadata:")
     }
-    metadata = pd.DataFrame(columns, index=range(len(ids)))
-    vectors = storage.column_matrix(table["vector"]) if header["embed"] else None
-    texts = table["text"].to_pylist() if "text" in table.column_names else None
-    return Arrays(ids, metadata, matrix, names, table["length"].to_numpy(), vectors), header, texts
+    features, text = header["features"], None
+    if "characters" in features:
+        features = Characters(features["characters"])
+    elif features != "words":
+        features = Elastigrams(**features)
+    if "text" in table.column_names:
+        tokenizer = TOKENIZERS.get(header["tokenizer"])
+        text = RunningText.of_whole_texts(table["text"].to_pylist(), tokenizer)
+    return {
+        "counts": matrix,
+        "vocabulary": names,
+        "ids": ids,
+        "metadata": pd.DataFrame(columns, index=range(len(ids))),
+        "lengths": table["length"].to_numpy(),
+        "text": text,
+        "vectors": storage.column_matrix(table["vector"]) if header["embed"] else None,
+        "tokenizer": header["tokenizer"],
+        "features": features,
+        "embed": stored_embedder(header["embed"]) if header["embed"] else None,
+        "relative": header.get("relative", False),
+        "selection": header.get("selection"),
+    }

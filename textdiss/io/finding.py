@@ -11,8 +11,7 @@ from pathlib import Path, PurePath
 
 from textdiss import limits
 from textdiss.corpus.metadata import DOCUMENT_SUFFIXES, TEXT_SUFFIXES
-from textdiss.io import archives
-from textdiss.io.files import TABLE_SUFFIXES, File, on_disk, printable
+from textdiss.io.files import TABLE_SUFFIXES, File, is_archive, members, on_disk, printable
 from textdiss.io.frequencies import has_stylo_name
 from textdiss.messages import InputWarning, LeftOutWarning, listing, warn
 from textdiss.storage import PathLike
@@ -60,8 +59,8 @@ def _add(
     """Add a folder, an archive or a file. Among others, it is known by the path ``within``."""
     if path.is_dir():
         files = _described(_walk(path), path, skip)
-    elif archives.is_archive(path):
-        files = [file for file in archives.members(path, stack) if not _is_hidden(file.path)]
+    elif is_archive(path):
+        files = [file for file in members(path, stack) if not _is_hidden(file.path)]
     else:
         file = on_disk(path, within)
         if not (within and skip and path.samefile(skip)):

@@ -6,11 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from textdiss.corpus.count_tables import (
-    WORD_HEADINGS,
-    CountTable,
-    from_frame,
-)
+from textdiss.corpus.count_tables import WORD_HEADINGS, CountTable, from_frame
 from textdiss.corpus.labels import ID_COLUMNS, fold
 from textdiss.io.files import RECORD_SUFFIXES, File, on_disk
 from textdiss.io.tables import (

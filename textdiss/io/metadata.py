@@ -10,12 +10,7 @@ from string import Formatter
 import pandas as pd
 
 from textdiss.corpus.labels import ID_COLUMNS, fold
-from textdiss.corpus.metadata import (
-    Matcher,
-    is_file_name,
-    match_metadata,
-    matcher,
-)
+from textdiss.corpus.metadata import Matcher, is_file_name, match_metadata, matcher
 from textdiss.io.files import RECORD_SUFFIXES, on_disk
 from textdiss.io.tables import (
     Grid,

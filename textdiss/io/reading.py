@@ -166,14 +166,14 @@ def read_corpus(
     >>> td.read_corpus(table).metadata["by"].to_dict()
     {'007': 'me', 'NA': 'me'}
     """
-    recipe = Recipe.checked(
-        tokenizer, features, embed, window, step, empty, dehyphenate, remainder, keep_text
+    recipe = Recipe.of(
+        tokenizer, features, embed, window, step, remainder, empty, dehyphenate, keep_text
     )
     layout = Layout.checked(metadata, encoding, text_column, id_column, name_pattern)
     if table := stylo_table(source):
         return read_count_table(table, layout, recipe)
     with open_texts(source, layout) as texts:
-        return from_matrix(**measure(texts, recipe)._asdict())
+        return from_matrix(**measure(texts, recipe))
 
 
 def stylo_table(source: Source) -> Path | None:

@@ -20,9 +20,8 @@ import pyarrow.parquet as pq
 
 from textdiss import limits
 from textdiss.corpus.labels import ID_COLUMNS, fold
-from textdiss.io.archives import open_package
 from textdiss.io.decoding import decode
-from textdiss.io.files import File
+from textdiss.io.files import File, open_package
 from textdiss.messages import InputWarning, warn, warn_of_guesses
 
 # The garbage collector soon forgets a tuple of strings, and would walk a list again and again.

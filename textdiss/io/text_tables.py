@@ -1,4 +1,4 @@
-"""Tables with a text in each row: find the header, the texts and their ids."""
+"""Tables with a text in each row: which sheets hold them, and their ids."""
 
 import re
 from collections.abc import Sequence
@@ -11,15 +11,7 @@ from textdiss.corpus.labels import ID_COLUMNS, find_column, fold, optional_colum
 from textdiss.corpus.metadata import one_under_another
 from textdiss.io.decoding import decode
 from textdiss.io.files import RECORD_SUFFIXES, File
-from textdiss.io.tables import (
-    Grid,
-    Kind,
-    Sheet,
-    names_ids,
-    read_records,
-    read_sheets,
-    table_under,
-)
+from textdiss.io.tables import Grid, Kind, Sheet, names_ids, read_records, read_sheets, table_under
 from textdiss.messages import InputWarning, LeftOutWarning, listing, warn
 
 _JUDGED_ROWS = 50

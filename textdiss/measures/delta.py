@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -80,6 +80,8 @@ class _ZScores:
 class _Delta(Measure):
     words: int = 5000
     reference: Corpus | None = field(default=None, repr=False)
+    _label: ClassVar[str]
+    _unit_length: ClassVar[bool]  # whether each text's z-scores are scaled to length one
 
     def __post_init__(self) -> None:
         if self.words < 1:
@@ -96,8 +98,9 @@ class _Delta(Measure):
     def _traits(self) -> Traits:
         return super()._traits._replace(is_local=True)
 
-    def _label(self, name: str) -> str:
-        return name if self.words == type(self).words else f"{name}({self.words})"
+    @property
+    def name(self) -> str:
+        return self._label if self.words == type(self).words else f"{self._label}({self.words})"
 
     def _statistics(self, source: Corpus) -> tuple[list[str], np.ndarray, np.ndarray]:
         if len(source) < LEAST_REFERENCE:
@@ -120,7 +123,10 @@ class _Delta(Measure):
         words, mean, spread = self._of_reference or self._statistics(corpus)
         return words, _ZScores(frequencies(corpus, words), mean, spread, unit_length)
 
-    def _halves(self, corpus: Corpus, unit_length: bool) -> Halves:
+    def represent(self, corpus: Corpus) -> np.ndarray:
+        return self._z_scores(corpus, self._unit_length)[1].whole_if_small()
+
+    def halves(self, corpus: Corpus) -> Halves:
         """Halve the chosen words. In a halved corpus, rarer ones would take the free places."""
         words, scores = self._z_scores(corpus, unit_length=False)
         # Single precision halves the time, and its error is far below the spread of the halves.
@@ -128,7 +134,7 @@ class _Delta(Measure):
 
         def half(seed: int) -> np.ndarray:
             kept = z.take(halver(seed), axis=1)
-            return unit_rows(kept, out=kept) if unit_length else kept
+            return unit_rows(kept, out=kept) if self._unit_length else kept
 
         return half
 
@@ -154,16 +160,7 @@ class BurrowsDelta(_Delta, DenseMeasure):
     """
 
     words: int = 500
-
-    @property
-    def name(self) -> str:
-        return self._label("burrows_delta")
-
-    def represent(self, corpus: Corpus) -> np.ndarray:
-        return self._z_scores(corpus, unit_length=False)[1].whole_if_small()
-
-    def halves(self, corpus: Corpus) -> Halves:
-        return self._halves(corpus, unit_length=False)
+    _label, _unit_length = "burrows_delta", False
 
     def between(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return np.abs(x - y).mean(axis=1)
@@ -189,15 +186,7 @@ class CosineDelta(_Delta, CosineMeasure):
     2.0
     """
 
-    @property
-    def name(self) -> str:
-        return self._label("cosine_delta")
-
-    def represent(self, corpus: Corpus) -> np.ndarray:
-        return self._z_scores(corpus, unit_length=True)[1].whole_if_small()
-
-    def halves(self, corpus: Corpus) -> Halves:
-        return self._halves(corpus, unit_length=True)
+    _label, _unit_length = "cosine_delta", True
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
         words, z = self._z_scores(corpus, unit_length=True)

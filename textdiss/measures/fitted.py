@@ -188,9 +188,9 @@ class Fitted(DenseMeasure):
 
     def seen(self, corpus: Corpus) -> int:
         """Return how many of a corpus's texts this measure was fitted to."""
-        # A saved measure may have marked all its texts by id and length alone.
-        both_marks = zip(text_marks(corpus), map(_mark, corpus.ids, corpus.lengths), strict=True)
-        return sum(not self.fitted_to.isdisjoint(marks) for marks in both_marks)
+        # A saved measure may have hashed all its texts by id and length alone.
+        both_hashes = zip(text_hashes(corpus), map(_hash, corpus.ids, corpus.lengths), strict=True)
+        return sum(not self.fitted_to.isdisjoint(own) for own in both_hashes)
 
     def _features(self, corpus: Corpus) -> np.ndarray:
         if corpus.features != "words":
@@ -293,21 +293,21 @@ class Fitted(DenseMeasure):
         )
 
 
-def _mark(*facts: object) -> str:
+def _hash(*facts: object) -> str:
     return storage.fingerprint(":".join(map(str, facts)))[:10]
 
 
-def text_marks(corpus: Corpus) -> list[str]:
-    """Mark each text by its id and length, to recognise it later.
+def text_hashes(corpus: Corpus) -> list[str]:
+    """Hash each text's id and length, to recognise it later.
 
     A number may be just a row of a table of equal passages, so then the counts go in too.
     """
-    marks = []
+    hashes = []
     for row, (text_id, length) in enumerate(zip(corpus.ids, corpus.lengths, strict=True)):
         counts = corpus.counts.data[slice(*corpus.counts.indptr[row : row + 2])]
         spectrum = [np.sort(counts).tolist()] if text_id.isdigit() else []
-        marks.append(_mark(text_id, length, *spectrum))
-    return marks
+        hashes.append(_hash(text_id, length, *spectrum))
+    return hashes
 
 
 @cache

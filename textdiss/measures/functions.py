@@ -69,7 +69,7 @@ class Compact(Function):
         return self.function(x, y)
 
     def vectors(self, counts: sparse.csr_matrix, a: int, b: int) -> tuple[np.ndarray, np.ndarray]:
-        from textdiss.measures.kernels.merging import merged
+        from textdiss.measures.kernels.by_pair import merged
 
         return merged(*_stored_row(counts, a), *_stored_row(counts, b))
 

@@ -1,4 +1,4 @@
-"""Three ways to the same Jensen-Shannon divergences, and the choice among them.
+"""The generalised Jensen-Shannon divergence, by whichever of three routes suits the job.
 
 A few pairs go by the definition. A list of pairs goes by each pair's tally of counts, and a block
 of a matrix goes word by word. Those two subtract one large sum from another, so wherever that

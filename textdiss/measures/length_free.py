@@ -1,4 +1,4 @@
-"""Inner products of sparse rows: by SciPy for a small job, and by compiled loops for a large."""
+"""Measures built on D(m), the squared distance between two expected vocabularies at size m."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,12 +13,7 @@ from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures import presence
-from textdiss.measures.base import (
-    Measure,
-    Traits,
-    pair_columns,
-    pair_counts,
-)
+from textdiss.measures.base import Measure, Traits, pair_columns, pair_counts
 from textdiss.measures.presence import chance, squared_chance
 from textdiss.measures.word_terms import is_small_block, is_small_job
 from textdiss.messages import AssumptionWarning, listing, warn
@@ -38,9 +33,9 @@ class Products:
         """Multiply row ``i[k]`` with row ``j[k]``, for each k."""
         if is_small_job(self.rows, i, j):
             return np.asarray(self.rows[i].multiply(self.rows[j]).sum(axis=1)).ravel()
-        from textdiss.measures.kernels import products
+        from textdiss.measures.kernels import by_pair
 
-        return products.of_pairs(self.rows, i, j)
+        return by_pair.products(self.rows, i, j)
 
     def of_block(self, i: Array, j: Array) -> Array:
         """Multiply every row of ``i`` with every row of ``j``."""

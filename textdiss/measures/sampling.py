@@ -147,9 +147,9 @@ def subsamples(corpus: Corpus, length: int, draws: int, seed: int) -> list[Corpu
         # whatever its id, its row, and the other texts of its corpus.
         order = np.argsort(spellings[text.indices])
         columns, counts = text.indices[order], text.data[order].astype(np.int64)
-        mark = fingerprint(" ".join(spellings[columns]), counts.tobytes())
+        digest = fingerprint(" ".join(spellings[columns]), counts.tobytes())
         in_order = sparse.csr_matrix((counts, columns, text.indptr), text.shape)
-        stream = [seed, int(mark[:8], 16)]
+        stream = [seed, int(digest[:8], 16)]
         by_text.append(draw_words(in_order, np.zeros(draws, int), length, stream, False))
     thinned = sparse.vstack(by_text, format="csr")
     return [with_counts(corpus, thinned[draw::draws]) for draw in range(draws)]

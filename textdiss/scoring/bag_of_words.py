@@ -64,8 +64,8 @@ class WordPair:
         """Compare the two texts as they are."""
         return float(self.compare(self.x[None], self.y[None])[0])
 
-    def dealt(self, length: int, draws: int, rng: np.random.Generator) -> np.ndarray:
-        """Deal the pooled words at random into a text of ``length`` and the rest, and compare."""
+    def permuted(self, length: int, draws: int, rng: np.random.Generator) -> np.ndarray:
+        """Split the pooled words at random into a text of ``length`` and the rest, and compare."""
         pooled = self.x + self.y
         first = rng.multivariate_hypergeometric(pooled, length, size=draws)
         return self.compare(first, pooled - first)
@@ -99,8 +99,8 @@ def check_lengths(corpus: Corpus, measure: Measure, i: int, j: int) -> None:
     pair, rng = WordPair(corpus, measure, i, j), np.random.default_rng(0)
     if not (pair.x.any() and pair.y.any()):
         return
-    unequal = pair.dealt(pair.x.sum(), _DRAWS, rng).mean()
-    equal = pair.dealt((pair.x + pair.y).sum() // 2, _DRAWS, rng).mean()
+    unequal = pair.permuted(pair.x.sum(), _DRAWS, rng).mean()
+    equal = pair.permuted((pair.x + pair.y).sum() // 2, _DRAWS, rng).mean()
     seen = pair.observed()
     if abs(unequal - equal) >= max(abs(seen - equal) / 2, 0.05 * seen, 1e-12):
         warn(
@@ -123,7 +123,7 @@ class PairTest:
     value, low, high
         The dissimilarity, and a 95% interval for its mean over texts of these lengths.
     null_mean, p_value
-        Its mean when the two texts' words are dealt out at random, and how often that gives
+        Its mean when the two texts' words are permuted, and how often that gives
         a value at least as large.
     """
 
@@ -168,7 +168,7 @@ def pair_test(
     null, again = [], []
     for start in range(0, draws, _DRAWS_AT_ONCE):
         size = min(_DRAWS_AT_ONCE, draws - start)
-        null.append(pair.dealt(pair.x.sum(), size, rng))
+        null.append(pair.permuted(pair.x.sum(), size, rng))
         x, y = (rng.multinomial(c.sum(), c / c.sum(), size) for c in (pair.x, pair.y))
         again.append(pair.compare(x, y))
     chance, spread = np.concatenate(null), np.concatenate(again)

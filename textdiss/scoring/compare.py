@@ -1,4 +1,4 @@
-"""How different are these texts? Any measure on two strings, on listed pairs, or on all pairs."""
+"""How different are these texts, and by which words? Any measure, on some pairs or on all."""
 
 from collections.abc import Sequence
 from typing import TypeAlias

@@ -1,6 +1,6 @@
 """Does it hold on authors that were not seen? Cross-validation for pairs of texts.
 
-A pair has two authors, and a fair measure has seen neither. So the authors are dealt into folds,
+A pair has two authors, and a fair measure has seen neither. So the authors are split into folds,
 and each choice of two folds is held out in turn.
 """
 
@@ -29,7 +29,7 @@ HeldFolds = tuple[int, int]
 
 
 def unit_folds(units: np.ndarray, folds: int, seed: int) -> np.ndarray:
-    """Deal units (authors) into folds at random, and return each text's fold."""
+    """Split units (authors) into folds at random, and return each text's fold."""
     _, numbers = np.unique(units, return_inverse=True)
     return np.random.default_rng(seed).permutation(numbers.max() + 1)[numbers] % folds
 
@@ -83,7 +83,7 @@ def cross_validate(
 ) -> pd.Series:
     """Return each pair's distance, by a measure that has seen neither of its two authors.
 
-    The authors are dealt into folds. For each choice of two folds, the measure takes whatever it
+    The authors are split into folds. For each choice of two folds, the measure takes whatever it
     needs from the other folds, and then compares the pairs that lie in those two. So five folds
     mean ten fits. A measure that needs no corpus is simply applied. Pass the result to
     `score_distances`.

@@ -1,4 +1,4 @@
-"""The linear algebra behind the fitted measures. Each learner serves any shrinkage."""
+"""`fit`: learn a measure from labelled texts, choosing its one setting on held-out authors."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from textdiss.measures.fitted import (
     Projection,
     Space,
     frequencies,
-    text_marks,
+    text_hashes,
 )
 from textdiss.scoring.cross_validation import unit_folds
 from textdiss.scoring.seen import units_to_remember
@@ -176,7 +176,7 @@ def fit(
         projections=(),
         numeric=numbers is not None,
         shrinkage=0,
-        fitted_to=frozenset(text_marks(corpus)),
+        fitted_to=frozenset(text_hashes(corpus)),
         units=units_to_remember(corpus, units, by if method == "style" else None),
     )
     folds = unit_folds(examples.units, _FOLDS, seed)

@@ -47,13 +47,11 @@ def average_linkage(distances: np.ndarray) -> np.ndarray:
     return tree
 
 
-def classical_scaling(distances: np.ndarray) -> np.ndarray:
-    """Return the two principal coordinates of a distance matrix. A negative estimate is zero."""
-    return principal_coordinates(distances)[0]
-
-
 def principal_coordinates(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return `classical_scaling`, and each axis's share of the sum of the positive eigenvalues."""
+    """Return two principal coordinates, and their shares of the sum of the positive eigenvalues.
+
+    A negative estimate counts as zero.
+    """
     squared = np.maximum(distances, 0) ** 2
     inner_products = -(squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()) / 2
     values, vectors = np.linalg.eigh(inner_products)  # in rising order
@@ -113,7 +111,7 @@ def _least_stress(wanted: np.ndarray, copies: np.ndarray) -> tuple[np.ndarray, f
         gradient = 4 * (pull.sum(axis=1)[:, None] * points - pull @ points)
         return (weights * (mapped - wanted) ** 2).sum(), gradient.ravel()
 
-    start = classical_scaling(wanted)
+    start, _ = principal_coordinates(wanted)
     start += 1e-6 * np.random.default_rng(0).normal(size=start.shape)  # parts any that coincide
     options = {"ftol": 1e-13, "gtol": 1e-10, "maxiter": 2000}
     best = scipy.optimize.minimize(

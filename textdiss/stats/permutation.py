@@ -24,7 +24,7 @@ class Grouping:
     """Some texts, sorted into groups and units.
 
     An *observation* is all that one unit has in one group. Most units lie in one group, and trade
-    labels with each other when the labels are dealt again. A unit that has texts in several groups,
+    labels with each other when the labels are permuted. A unit that has texts in several groups,
     like an author of both plays and novels, is compared with itself: its labels trade places
     within it.
     """
@@ -76,29 +76,29 @@ class Grouping:
         names = [self.names[group], others[0] if len(others) == 1 else "the rest"]
         return Grouping(self.corpus, names, (self.text_groups != group) * 1, self.text_units)
 
-    def dealt(self, draws: int, seed: int) -> Iterator[np.ndarray]:
-        """Yield each observation's group, in each of some random deals."""
+    def permuted(self, draws: int, seed: int) -> Iterator[np.ndarray]:
+        """Yield each observation's group, in each of some random permutations."""
         return permutations_within(
             self.groups, np.where(self.is_whole_unit, -1, self.units), draws, seed
         )
 
     @property
-    def deals(self) -> int:
-        """How many different deals there are."""
+    def permutations(self) -> int:
+        """How many different permutations there are."""
         sizes = np.bincount(self.groups[self.is_whole_unit]).tolist()
         across_units = prod(comb(sum(sizes[: k + 1]), size) for k, size in enumerate(sizes))
         return across_units * prod(map(factorial, np.bincount(self.units).tolist()))
 
     @property
     def least_p_value(self) -> float:
-        """The share of the deals that give these very groups, under the same or other names."""
+        """The share of the permutations that give these very groups, under any names."""
         shared = ~self.is_whole_unit
         # Two groups can swap names if they have as many whole units, and parts of the same units.
         shapes = Counter(
             (size, *self.units[shared & (self.groups == group)])
             for group, size in enumerate(self.sizes)
         )
-        return prod(map(factorial, shapes.values())) / self.deals
+        return prod(map(factorial, shapes.values())) / self.permutations
 
 
 def permutations_within(

@@ -1,13 +1,14 @@
 """The p-value of a permutation test on a sum, without making any permutation.
 
-Among thousands of words, only a tiny p-value counts, and it would take millions of random deals to
+Among thousands of words, only a tiny p-value counts, and it would take millions of permutations to
 see one. The double saddlepoint approximation (Skovgaard) finds it in a few steps, however skewed
 the values are.
 
-A deal picks ``picked`` of ``whole`` units for the group, and adds up their values. A unit that has
-a value in both groups adds half of their difference, or takes it away, on the toss of a coin. Let
-each whole unit be picked on a toss too, and condition on the number picked. Then the tail follows
-from the two *tilts*, of that number and of the sum, that would make what was observed the mean.
+A permutation picks ``picked`` of ``whole`` units for the group, and adds up their values. A unit
+with a value in both groups adds half of their difference, or takes it away, on the toss of a coin.
+Let each whole unit be picked on a toss too, and condition on the number picked. Then the tail
+follows from the two *tilts*, of that number and of the sum, that would make what was observed the
+mean.
 """
 
 import math
@@ -129,12 +130,12 @@ def _tail(word: _Word, chance_of_number: float) -> float:
 def permutation_tails(
     values: sparse.csr_matrix, is_picked: Array, gaps: sparse.csr_matrix
 ) -> Array:
-    """Return, for each column, how often a deal is as far from the mean as the data, on their side.
+    """Return, for each column, how often a permutation is as extreme as the data, on their side.
 
     ``values`` has a row for each unit that lies in one group, and ``is_picked`` says in which.
     ``gaps`` has a row for each other unit: its value in the first group less that in the second.
     """
-    if is_picked.all() or not is_picked.any():  # then every deal gives them the same labels
+    if is_picked.all() or not is_picked.any():  # then no permutation changes their labels
         values, is_picked = values[:0], is_picked[:0]
     whole, picked = len(is_picked), int(is_picked.sum())
     share = picked / max(whole, 1)

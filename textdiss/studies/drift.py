@@ -1,4 +1,4 @@
-"""Texts in order of time, and the mean distances between some of them, with their uncertainty."""
+"""Do texts change over time, by how much, and when?"""
 
 import html
 import math
@@ -13,12 +13,7 @@ import scipy
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.passages import passage_starts
 from textdiss.markup import without_maths
-from textdiss.messages import (
-    DependenceWarning,
-    InputWarning,
-    listing,
-    warn,
-)
+from textdiss.messages import DependenceWarning, InputWarning, listing, warn
 from textdiss.scoring.compare import Distances, distances_within
 from textdiss.stats.design import Design
 from textdiss.stats.estimate import DRAWS, LEAST_UNITS, Estimate, effective_number, interval

@@ -32,7 +32,7 @@ def keywords(
     """Find the words that one group uses more than another, or less.
 
     Each unit gives one rate for each word. The test asks how often the groups' mean rates would
-    differ as much if the labels were dealt to the units at random. So a word that one author uses
+    differ as much if the labels were permuted among the units. So a word that one author uses
     a thousand times counts as one author's habit, and not as a thousand pieces of evidence.
 
     Parameters
@@ -95,7 +95,7 @@ def keywords(
         part = Contrast(sides, counts[:, is_own]).table().set_axis(words[is_own])
         marks = np.where(part["effect"] >= 0, *sides.names)
         parts.append(part.assign(marks=marks, group=sides.names[0]))
-        least_p_value = min(least_p_value, choices * 2 / sides.deals)
+        least_p_value = min(least_p_value, choices * 2 / sides.permutations)
 
     table = pd.concat(parts)
     table["p_value"] = np.minimum(choices * table["p_value"], 1)
@@ -272,7 +272,7 @@ class Contrast:
         is_whole, (first, second) = self.sides.is_whole_unit, self._shared
         is_first = self.sides.groups[is_whole] == 0
         tails = permutation_tails(self._rates[is_whole], is_first, first - second)
-        return np.minimum(2 * np.maximum(tails, 1 / self.sides.deals), 1)
+        return np.minimum(2 * np.maximum(tails, 1 / self.sides.permutations), 1)
 
 
 @dataclass(frozen=True)

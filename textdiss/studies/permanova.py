@@ -33,11 +33,11 @@ class GroupComparison:
     effect
         The share of the variation among the units that lies between the groups: PERMANOVA's R².
     chance_effect
-        Its mean when the labels are dealt at random. With few units that is well above zero.
+        Its mean when the labels are permuted. With few units that is well above zero.
     pseudo_f
         The variation between the groups over that within them, each per degree of freedom.
     p_value
-        How often a random deal gives an effect at least as large.
+        How often a permutation gives an effect at least as large.
     least_p_value
         The smallest p-value that these units, and this number of draws, could have given.
     spread_p_value
@@ -95,8 +95,8 @@ def compare_groups(
 ) -> GroupComparison:
     """Test whether texts of different groups are further apart than chance would put them.
 
-    This is PERMANOVA (Anderson 2001), with a check on unequal spread (Anderson 2006). It deals the
-    labels out again many times, and sees how often the groups then differ as much.
+    This is PERMANOVA (Anderson 2001), with a check on unequal spread (Anderson 2006). It permutes
+    the labels many times, and sees how often the groups then differ as much.
 
     Parameters
     ----------
@@ -106,12 +106,12 @@ def compare_groups(
     unit
         The column of whatever ties texts together, such as the speaker within a party, or the
         ``source`` of passages. Each unit counts once, as the centre of its texts, and keeps them
-        together in a deal. One that has texts in several groups is compared with itself. By default
-        each text is a unit.
+        together in a permutation. One that has texts in several groups is compared with itself. By
+        default each text is a unit.
     measure
         Any measure, or a table of distances such as `pairwise` returns.
     draws, seed
-        How many random deals to make, and their seed.
+        How many permutations to make, and their seed.
 
     Notes
     -----
@@ -137,7 +137,7 @@ def compare_groups(
         return float(1 - _mean_to_own_group(squares, groups).sum() / 2 / total)
 
     effect = effect_of(sorted_texts.groups)
-    by_chance = np.array([effect_of(groups) for groups in sorted_texts.dealt(draws, seed)])
+    by_chance = np.array([effect_of(groups) for groups in sorted_texts.permuted(draws, seed)])
     least_p_value = max(sorted_texts.least_p_value, 1 / (1 + draws))
     warn_if_too_few(least_p_value, unit)
     from_centre = _from_own_centre(squares, sorted_texts.groups)
@@ -177,8 +177,8 @@ def _f_ratio(effect: float, sizes: np.ndarray) -> float:
 def _spread_p_value(squares: np.ndarray, groups: np.ndarray, draws: int, seed: int) -> float:
     """Test whether some groups lie further from their centres than others.
 
-    The centres are found afresh in each deal. To shuffle the distances from them would be far too
-    bold, since those of a small group all rise and fall together.
+    The centres are found afresh in each permutation. To shuffle the distances from them would be
+    far too bold, since those of a small group all rise and fall together.
     """
     takes_part = np.bincount(groups)[groups] >= _LEAST_FOR_SPREAD
     names, groups = np.unique(groups[takes_part], return_inverse=True)
@@ -192,12 +192,14 @@ def _spread_p_value(squares: np.ndarray, groups: np.ndarray, draws: int, seed: i
         between = (np.bincount(groups, deviations) ** 2 / np.bincount(groups)).sum()
         return float(between / (deviations @ deviations or 1))
 
-    # Dealing the units as they are is exact if the groups have one centre. Moving the groups
+    # Permuting the units as they are is exact if the groups have one centre. Moving the groups
     # together first allows for different centres, but is too bold if the groups are small.
     observed = share_between(squares, groups)
-    deals = list(permutations_within(groups, np.zeros_like(groups), draws, seed))
+    permutations = list(permutations_within(groups, np.zeros_like(groups), draws, seed))
     return max(
-        permutation_p_value(observed, np.array([share_between(table, deal) for deal in deals]))
+        permutation_p_value(
+            observed, np.array([share_between(table, each) for each in permutations])
+        )
         for table in (squares, _on_one_centre(squares, groups))
     )
 

@@ -25,12 +25,13 @@ def check_window(window: int | None, step: int | None, remainder: str) -> None:
             raise ValueError(f"{name} must be a whole number of tokens, at least 1, not {value!r}.")
 
 
-def starts_of(length: int, window: int, step: int, keep_remainder: bool) -> list[int]:
+def starts_of(length: int, window: int, step: int | None, remainder: str) -> list[int]:
     """Return where each whole passage starts and, if wanted, a shorter one that ends the text."""
+    step = step or window
     starts = list(range(0, length - window + 1, step))
     next_start = len(starts) * step
     is_covered = bool(starts) and starts[-1] + window == length
-    if keep_remainder and not is_covered and next_start < length:
+    if remainder == "keep" and not is_covered and next_start < length:
         starts.append(next_start)
     return starts
 

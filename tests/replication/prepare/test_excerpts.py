@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import textdiss as td
+from textdiss import datasets
 from textdiss.cli import main
-from textdiss.datasets import running_text
 from textdiss.replication.prepare import excerpts, gutenberg
 from textdiss.text.embeddings import embed
 from textdiss.text.tokens import paper_tokens
@@ -27,9 +27,9 @@ def test_prepared_excerpts_and_openings_load_as_counts_or_by_blocks(
     assert main(command) == 1 and not (tmp_path / "out").exists()
 
     monkeypatch.setattr(excerpts, "LONG_BOOK", 3000)
-    for module in (excerpts, running_text):
+    for module in (excerpts, datasets):
         monkeypatch.setattr(module, "OPENING_LENGTHS", (1000, 2000))
-    monkeypatch.setattr(running_text, "FOLDER", tmp_path / "out")
+    monkeypatch.setattr(datasets, "EXCERPTS", tmp_path / "out")
     assert main(command) == 0
     long, short, _ = books
     for block in (1, 100, 500):

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import textdiss as td
+from textdiss import datasets
 from textdiss.cli import main
-from textdiss.datasets import shipped
-from textdiss.datasets.books import Books
+from textdiss.datasets import Books
 from textdiss.locations import DATA
 from textdiss.replication.prepare import books, gutenberg, published, second_paper
 from textdiss.text.embeddings import embed
@@ -113,7 +113,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_counts(shelf, tmp_path, mo
 
 def test_a_shipped_book_and_its_vectors_can_be_recomputed(source, sample):
     pytest.importorskip("sentence_transformers")
-    passages = shipped.books().passages()[300]
+    passages = datasets.books().passages()[300]
     book, raw = next(
         b for b in gutenberg.raw_books([source("gutenberg/books-1.tar.xz")]) if b[0] in passages.ids
     )

@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 import textdiss as td
+from textdiss import datasets
 from textdiss.cli import main
-from textdiss.datasets import shipped
 from textdiss.replication.prepare import books, spgc
 from textdiss.replication.prepare.published import published_pairs
 from textdiss.replication.shade_altmann import draw_pairs, replicate
@@ -115,7 +115,7 @@ def test_a_failed_download_leaves_no_file(serve, server, few, tmp_path, capsys, 
     assert main(command) == 1
     assert message in capsys.readouterr().err
     assert (
-        downloads(tmp_path) == [NAMES["metadata"]] and not shipped.prepared_folder("spgc").exists()
+        downloads(tmp_path) == [NAMES["metadata"]] and not datasets.prepared_folder("spgc").exists()
     )
 
 
@@ -169,7 +169,7 @@ def test_replicate_runs_on_the_prepared_corpus(
     assert set(scores["experiment"]) == {"whole_books", "alpha_sweep", "length", "unequal_length"}
     assert scores["auc"].between(0, 1).all()
     monkeypatch.setenv("TEXTDISS_CORPUS", "spgc")
-    assert shipped.books().record["name"] == "spgc"
+    assert datasets.books().record["name"] == "spgc"
 
 
 def test_the_filters_keep_every_book_of_the_sample(source):

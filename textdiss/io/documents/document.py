@@ -1,4 +1,4 @@
-"""What the reader of every format returns, and what several of them need."""
+"""What the readers of several formats need: XML, superscripts and the documents extra."""
 
 from functools import cache
 from html.entities import html5

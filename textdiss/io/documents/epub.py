@@ -5,10 +5,10 @@ import zipfile
 from urllib.parse import unquote
 
 from textdiss.corpus.building import Document
-from textdiss.io.archives import open_package, read_member
 from textdiss.io.decoding import decode
 from textdiss.io.documents import web_page
 from textdiss.io.documents.document import Element, one_line, parse_xml
+from textdiss.io.files import open_package, read_member
 from textdiss.messages import Unreadable
 
 _ENCRYPTION = "META-INF/encryption.xml"

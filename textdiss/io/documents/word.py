@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from textdiss.corpus.building import Document
-from textdiss.io.archives import open_package
 from textdiss.io.documents.document import from_extra, local_name, raised
+from textdiss.io.files import open_package
 from textdiss.messages import Unreadable
 
 # Deleted and moved text, the second copy of a text box for old programs, and phonetic guides.

@@ -295,3 +295,53 @@ def tallies(counts: sparse.csr_matrix, i: Array, j: Array) -> LinedUp:
     _tallies(texts, i, j, space, out, sizes)
     x, y, times = out[:, : sizes.sum()]
     return LinedUp(x, y, times, sizes)
+
+
+@compiled()
+def _products(
+    starts: Array, columns: Array, values: Array, i: Array, j: Array, held: Array, out: Array
+) -> None:
+    """Spread the first row of a pair over ``held``, once for a run of pairs that share it."""
+    for k in range(len(i)):
+        first = range(starts[i[k]], starts[i[k] + 1])
+        if k == 0 or i[k] != i[k - 1]:
+            for entry in first:
+                held[np.uint32(columns[entry])] = values[entry]
+        total = 0.0
+        for entry in range(starts[j[k]], starts[j[k] + 1]):
+            total += held[np.uint32(columns[entry])] * values[entry]
+        out[k] = total
+        if k + 1 == len(i) or i[k + 1] != i[k]:
+            for entry in first:
+                held[np.uint32(columns[entry])] = 0
+
+
+def products(rows: sparse.csr_matrix, i: Array, j: Array) -> Array:
+    """Return the product of row ``i[k]`` with row ``j[k]``, for each k."""
+    starts, columns = rows.indptr.astype(np.int64), rows.indices.astype(np.int32, copy=False)
+    i, j, out = i.astype(np.int64), j.astype(np.int64), np.empty(len(i))
+
+    def task(part: slice) -> None:
+        _products(starts, columns, rows.data, i[part], j[part], np.zeros(rows.shape[1]), out[part])
+
+    in_threads(task, len(i), PAIRS_PER_TASK)
+    return out
+
+
+@compiled()
+def merged(
+    x_words: np.ndarray, x_counts: np.ndarray, y_words: np.ndarray, y_counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Line up two texts' counts over the union of their sorted words."""
+    room = len(x_words) + len(y_words)
+    x, y = np.zeros(room), np.zeros(room)
+    a = b = n = 0
+    while a < len(x_words) and b < len(y_words):
+        # Multiplying is several times faster than branches that cannot be predicted.
+        in_x, in_y = x_words[a] <= y_words[b], y_words[b] <= x_words[a]
+        x[n], y[n] = x_counts[a] * in_x, y_counts[b] * in_y
+        a, b, n = a + in_x, b + in_y, n + 1
+    x_left, y_left = len(x_words) - a, len(y_words) - b  # one of these is zero
+    x[n : n + x_left] = x_counts[a:]
+    y[n : n + y_left] = y_counts[b:]
+    return x[: n + x_left + y_left], y[: n + x_left + y_left]

@@ -1,4 +1,4 @@
-"""Tables for the book and for JupyterLab. Text stays text."""
+"""The book's numbered tables, and the measures' names for people."""
 
 import html
 import re

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.datasets.shipped import measured
+from textdiss.datasets import measured
 from textdiss.replication.published import printed
 from textdiss.replication.published import table as published_table
 from textdiss.stats.estimate import Estimate, resampled_counts

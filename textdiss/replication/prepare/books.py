@@ -16,7 +16,7 @@ import pandas as pd
 from textdiss import storage
 from textdiss.corpus.corpus import Corpus, from_matrix
 from textdiss.corpus.labels import find_column, fold
-from textdiss.datasets.books import COUNTED_LENGTHS, Books
+from textdiss.datasets import COUNTED_LENGTHS, Books
 from textdiss.io.files import on_disk
 from textdiss.io.text_tables import read_tables
 from textdiss.storage import atomic

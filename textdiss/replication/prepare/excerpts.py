@@ -10,8 +10,7 @@ import numpy as np
 
 from textdiss import parallel
 from textdiss.corpus.corpus import from_matrix
-from textdiss.datasets.running_text import BLOCKS, OPENING_LENGTHS, row_name
-from textdiss.datasets.shipped import gutenberg
+from textdiss.datasets import BLOCKS, OPENING_LENGTHS, gutenberg, row_name
 from textdiss.messages import listing
 from textdiss.replication.prepare.books import write_record, write_vectors
 from textdiss.replication.prepare.gutenberg import MIRROR, TokenisedBooks, local_books

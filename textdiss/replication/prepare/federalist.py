@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from textdiss.datasets.shipped import BLOCK
+from textdiss.datasets import BLOCK
 from textdiss.io.reading import read_corpus
 from textdiss.replication.prepare.books import write_record
 from textdiss.replication.prepare.sources import fetch

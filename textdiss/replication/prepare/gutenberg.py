@@ -15,10 +15,9 @@ import pandas as pd
 from textdiss import parallel
 from textdiss.cache import Cache
 from textdiss.corpus.corpus import Corpus
-from textdiss.datasets.shipped import gutenberg
-from textdiss.io.archives import read_member
+from textdiss.datasets import gutenberg
 from textdiss.io.documents import RawText
-from textdiss.io.files import on_disk
+from textdiss.io.files import on_disk, read_member
 from textdiss.locations import cache_folder
 from textdiss.messages import InputWarning, listing, warn
 from textdiss.replication.prepare import books, sources

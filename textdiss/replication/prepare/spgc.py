@@ -9,7 +9,7 @@ import pandas as pd
 
 from textdiss import parallel
 from textdiss.corpus.corpus import Corpus
-from textdiss.io.archives import read_member
+from textdiss.io.files import read_member
 from textdiss.locations import cache_folder
 from textdiss.replication.prepare import books, sources
 from textdiss.text.embeddings import Embedder

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from textdiss.corpus.corpus import Corpus
-from textdiss.datasets import shipped
-from textdiss.datasets.books import Books
-from textdiss.text.matrices import columns_for
+from textdiss import datasets
+from textdiss.corpus.corpus import Corpus, only_words
+from textdiss.datasets import Books
 
 # Transcribers' notes, such as that a magazine's copyright was not renewed, would date a book.
 _NOT_THE_AUTHORS = """transcriber transcribers transcribed etext ebook gutenberg online proofreading
@@ -16,12 +15,12 @@ magazine fiction stories galaxy analog astounding http"""
 
 def books() -> Corpus:
     """Return the shipped sample of 1,500 books, or the corpus that ``TEXTDISS_CORPUS`` names."""
-    return shipped.books().corpus
+    return datasets.books().corpus
 
 
 def _prepared_with(part: str) -> Books:
-    chosen = shipped.books()
-    return chosen if chosen.has(part) else shipped.books("gutenberg")
+    chosen = datasets.books()
+    return chosen if chosen.has(part) else datasets.books("gutenberg")
 
 
 def passages(sample: bool = False) -> dict[int, Corpus]:
@@ -31,7 +30,7 @@ def passages(sample: bool = False) -> dict[int, Corpus]:
     10,000 words have word counts too, and the others an empty vocabulary. They come from the
     shipped sample if ``sample`` is true, or if the `books` were prepared without vectors.
     """
-    return (shipped.books("gutenberg") if sample else _prepared_with("passages")).passages()
+    return (datasets.books("gutenberg") if sample else _prepared_with("passages")).passages()
 
 
 def budgets() -> dict[str, Corpus]:
@@ -39,17 +38,12 @@ def budgets() -> dict[str, Corpus]:
     return _prepared_with("budget").budgets()
 
 
-def _only_words(corpus: Corpus, words: list[str]) -> Corpus:
-    counts = columns_for(corpus.counts, corpus.vocabulary, words)
-    return replace(corpus, counts=counts, vocabulary=words)
-
-
 def common_words(corpus: Corpus, n: int = 40_000) -> Corpus:
     """Keep the first ``n`` words of the vocabulary, which are the commonest. Lengths stay.
 
     A measure that chooses some thousands of words does so much faster among these.
     """
-    return _only_words(corpus, corpus.vocabulary[:n])
+    return only_words(corpus, corpus.vocabulary[:n], corpus.selection)
 
 
 def labelled_books(corpus: Corpus) -> Corpus:
@@ -66,5 +60,6 @@ def labelled_books(corpus: Corpus) -> Corpus:
     ]
     mid_career = (shelf["birth"] + 20 + shelf["death"]) / 2
     dropped = set(_NOT_THE_AUTHORS.split())
-    cleaned = _only_words(corpus, [word for word in corpus.vocabulary if word not in dropped])
+    words = [word for word in corpus.vocabulary if word not in dropped]
+    cleaned = only_words(corpus, words, corpus.selection)
     return replace(cleaned, metadata=shelf.assign(topic=topics, period=mid_career))

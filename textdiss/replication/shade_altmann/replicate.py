@@ -9,7 +9,7 @@ import pandas as pd
 
 from textdiss import parallel
 from textdiss.corpus.corpus import Corpus
-from textdiss.datasets.books import Books
+from textdiss.datasets import Books
 from textdiss.measures.jsd import JSD
 from textdiss.measures.names import MeasureLike
 from textdiss.replication.shade_altmann import protocol

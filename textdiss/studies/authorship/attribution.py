@@ -1,10 +1,11 @@
-"""Which of some candidates wrote a text, how sure is that, and how often is it wrong?"""
+"""How near a text is to each candidate: by whitened root frequencies, or by any measure."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from numbers import Integral
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,11 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.joining import check_comparable
 from textdiss.corpus.passages import passage_starts
 from textdiss.markup import literal
+from textdiss.measures import engine
 from textdiss.measures.base import Measure, traits
 from textdiss.measures.delta import frequencies
 from textdiss.measures.names import MeasureLike, resolve
-from textdiss.messages import LengthWarning, PowerWarning, listing, warn
+from textdiss.messages import AssumptionWarning, LengthWarning, PowerWarning, listing, warn
 from textdiss.scoring.seen import warn_if_seen
 from textdiss.stats.calibration import Softmax, balanced_weights
 from textdiss.studies.authorship.familiarity import Usage, warn_of_foreign
@@ -28,10 +30,13 @@ from textdiss.studies.authorship.pieces import (
     share_of,
     training_length,
 )
-from textdiss.studies.authorship.scorers import MeasureScorer, Scorer, WhitenedScorer
+from textdiss.studies.authorship.whitening import Space, author_means
 from textdiss.studies.authorship.works import Works, known_works, warn_if_known
 from textdiss.text.features import Characters
 
+_WORDS, _EXPONENT, _RIDGE = 10_000, 0.5, 0.3
+# The pieces' length settles a default m, and no value is shown, so it needs no report.
+_quiet_about_m = partial(warnings.catch_warnings, action="ignore", category=AssumptionWarning)
 _FOLDS = 10
 _LOW_SCORE, _LOW_FAMILIARITY = 0.04, 0.01  # the shares of held-out pieces that are called far
 # The most pieces to learn from, and to test. A measure compares every pair, so it gets fewer.
@@ -42,6 +47,83 @@ _COLUMNS = {
     "far": "boolean", "accuracy": float, "raw_accuracy": float, "tested_length": "Int64",
     "tested_works": "Int64",
 }  # fmt: skip
+
+
+class Scorer(Protocol):
+    """What has been learnt from pieces of every candidate's works."""
+
+    # How far each candidate's profile lies from the mean. Noise in a profile adds to this, and a
+    # text's score for its own author falls in proportion.
+    sizes: np.ndarray
+
+    def scores(self, texts: Corpus) -> np.ndarray:
+        """Return a row for each text and a column for each candidate. Higher is nearer."""
+
+    def lead_by_word(self, text: Corpus, first: int, second: int) -> pd.Series:
+        """Split by word how much higher one text scores for one candidate than for another."""
+
+
+def _setting_apart(cosines: np.ndarray) -> np.ndarray:
+    """Return a map that turns unit directions away from each other, given their cosines.
+
+    What several candidates share, such as their period, then counts for less than what parts them.
+    """
+    inverse = np.linalg.inv(cosines + _RIDGE * np.eye(len(cosines)))
+    squares = np.einsum("ij,ij->i", inverse @ cosines, inverse)
+    return inverse / np.sqrt(np.maximum(squares, 1e-24))[:, None]
+
+
+class WhitenedScorer:
+    """A text's score is how far it lies from the mean author in the direction of a candidate."""
+
+    def __init__(self, pieces: Works) -> None:
+        self.space = Space(pieces, _WORDS, _EXPONENT)
+        weighed = self.space.weigh(self.space.profiles)
+        squares = np.einsum("ij,ij->i", self.space.profiles, weighed)
+        self.sizes = np.sqrt(np.maximum(squares, 1e-24))
+        directions = weighed / self.sizes[:, None]
+        cosines = directions @ self.space.profiles.T / self.sizes
+        self._directions = _setting_apart(cosines) @ directions
+
+    def scores(self, texts: Corpus) -> np.ndarray:
+        return self.space.roots(texts) @ self._directions.T - self._directions @ self.space.centre
+
+    def lead_by_word(self, text: Corpus, first: int, second: int) -> pd.Series:
+        centred = self.space.roots(text).toarray()[0] - self.space.centre
+        weights = self._directions[first] - self._directions[second]
+        return pd.Series(centred * weights, self.space.words)
+
+
+class MeasureScorer:
+    """A text's score is minus its mean distance to a candidate's pieces.
+
+    The pieces are of one length, so a candidate gains nothing by having more text.
+    """
+
+    def __init__(self, pieces: Works, measure: Measure) -> None:
+        self._pieces, self._means = pieces.texts, author_means(pieces)
+        if traits(measure).depends_on_corpus:
+            measure = measure.with_reference(pieces.texts)
+        self._measure = measure
+        self.sizes = np.ones(len(pieces.names))  # a mean distance does not depend on the amount
+
+    def scores(self, texts: Corpus) -> np.ndarray:
+        batches = [texts]
+        if traits(self._measure).depends_on_corpus:  # still, as through a default m: so ask singly
+            batches = [texts.select([text_id]) for text_id in texts.ids]
+        with _quiet_about_m():
+            blocks = [engine.matrix(batch, self._measure, self._pieces) for batch in batches]
+        return -(self._means @ np.vstack(blocks).T).T
+
+    def lead_by_word(self, text: Corpus, first: int, second: int) -> pd.Series:
+        both, (row,), columns = engine.sides(text, self._pieces, self._measure)
+        weights = (self._means[second] - self._means[first]).tocoo()
+        with _quiet_about_m():
+            terms = [
+                weight * self._measure.contributions(both, row, columns[piece])
+                for piece, weight in zip(weights.col, weights.data, strict=True)
+            ]
+        return pd.concat(terms).groupby(level=0).sum()
 
 
 class _Trials(NamedTuple):
@@ -55,7 +137,7 @@ class _Trials(NamedTuple):
     handicaps: np.ndarray  # how much larger the author's profile is without the piece's work
 
 
-class Rehearsal(NamedTuple):
+class Validation(NamedTuple):
     """What held-out pieces of one length have shown."""
 
     raw_accuracy: float
@@ -95,7 +177,7 @@ def _without_handicap(trials: _Trials, weights: np.ndarray) -> np.ndarray:
     return scores
 
 
-def _summarise(trials: _Trials) -> Rehearsal:
+def _summarise(trials: _Trials) -> Validation:
     weights = balanced_weights(trials.authors, trials.works)
     scores = _without_handicap(trials, weights)
     accuracy = _accuracy(scores, trials.authors, weights)
@@ -103,7 +185,7 @@ def _summarise(trials: _Trials) -> Rehearsal:
     def quantile(values: np.ndarray, share: float) -> float:
         return np.quantile(values, share, weights=weights, method="inverted_cdf")
 
-    return Rehearsal(
+    return Validation(
         raw_accuracy=_accuracy(trials.scores, trials.authors, weights),
         accuracy=accuracy,
         length=int(quantile(trials.lengths, 0.5)),
@@ -114,9 +196,9 @@ def _summarise(trials: _Trials) -> Rehearsal:
     )
 
 
-def rehearse(
+def validate(
     training: Works, learn: Callable[[Works], Scorer], sizes: np.ndarray, tests: Iterable[Works]
-) -> list[Rehearsal]:
+) -> list[Validation]:
     """Cross-validate by work, on each of some sets of test pieces.
 
     Everything is learnt again in each fold. ``sizes`` is that of the scorer that saw all the works.
@@ -166,11 +248,11 @@ class Trained:
         self.scorer = self._learn(self.pieces)
         self.usage = Usage(self.pieces.texts)
 
-    def rehearse(self, lengths: Iterable[int]) -> list[Rehearsal]:
+    def validate(self, lengths: Iterable[int]) -> list[Validation]:
         """Cross-validate on pieces of each length."""
         most = share_of(self._most_tests, self._known)
         tests = [self._cut(length, most) for length in lengths]
-        return rehearse(self.pieces, self._learn, self.scorer.sizes, tests)
+        return validate(self.pieces, self._learn, self.scorer.sizes, tests)
 
 
 def _check_candidates(known: Works, by: str) -> bool:
@@ -200,7 +282,7 @@ def _check_candidates(known: Works, by: str) -> bool:
 
 
 def _warn_of_bags(known: Works, questioned: Corpus) -> None:
-    """Words that are dealt from a whole book cover all its topics, as no real passage does."""
+    """Words that are drawn from a whole book cover all its topics, as no real passage does."""
     usual = np.median(known.texts.lengths)
     if usual > max(
         _LONG_BAG * training_length(known.texts), _MUCH_LONGER * questioned.lengths.min()
@@ -215,7 +297,7 @@ def _warn_of_bags(known: Works, questioned: Corpus) -> None:
 
 def _by_length(
     known: Works, questioned: Corpus, measure: Measure | None, can_test: bool, seed: int
-) -> Iterator[tuple[Corpus, Trained, Rehearsal | None]]:
+) -> Iterator[tuple[Corpus, Trained, Validation | None]]:
     """Yield the questioned texts of each round length, with a scorer and its test there."""
     lengths = round_lengths(questioned.lengths)
     all_can_supply = known.longest_works.min()  # or a candidate would stand out by its short pieces
@@ -224,10 +306,10 @@ def _by_length(
         served[training_length(known.texts, min(length, all_can_supply))].append(length)
     for piece_length, own_lengths in served.items():
         trained = Trained(known, measure, piece_length, seed)
-        rehearsals = trained.rehearse(own_lengths) if can_test else [None] * len(own_lengths)
-        for length, rehearsal in zip(own_lengths, rehearsals, strict=True):
+        validations = trained.validate(own_lengths) if can_test else [None] * len(own_lengths)
+        for length, validation in zip(own_lengths, validations, strict=True):
             ids = [questioned.ids[row] for row in np.flatnonzero(lengths == length)]
-            yield questioned.select(ids), trained, rehearsal
+            yield questioned.select(ids), trained, validation
 
 
 def _telling_words(
@@ -242,24 +324,24 @@ def _telling_words(
 
 
 def _verdicts(
-    texts: Corpus, trained: Trained, rehearsal: Rehearsal | None, words: int
+    texts: Corpus, trained: Trained, validation: Validation | None, words: int
 ) -> pd.DataFrame:
     scores, names = trained.scorer.scores(texts), np.array(trained.pieces.names, object)
     best, runner_up = np.argsort(-scores, axis=1, kind="stable")[:, :2].T
     table = pd.DataFrame({"best": names[best], "runner_up": names[runner_up]}, texts.ids)
     table = table.reindex(columns=list(_COLUMNS))
-    if rehearsal:
+    if validation:
         rows = np.arange(len(texts))
-        probabilities = rehearsal.calibration.probabilities(scores)
-        is_unfamiliar = trained.usage.familiarity(texts) < rehearsal.low_familiarity
+        probabilities = validation.calibration.probabilities(scores)
+        is_unfamiliar = trained.usage.familiarity(texts) < validation.low_familiarity
         table = table.assign(
             probability=probabilities[rows, best],
             runner_up_probability=probabilities[rows, runner_up],
-            far=(scores[rows, best] < rehearsal.low_score) | is_unfamiliar,
-            accuracy=rehearsal.accuracy,
-            raw_accuracy=rehearsal.raw_accuracy,
-            tested_length=None if trained.pieces.texts.relative else rehearsal.length,
-            tested_works=rehearsal.works,
+            far=(scores[rows, best] < validation.low_score) | is_unfamiliar,
+            accuracy=validation.accuracy,
+            raw_accuracy=validation.raw_accuracy,
+            tested_length=None if trained.pieces.texts.relative else validation.length,
+            tested_works=validation.works,
         )
     if words:
         listed = [
@@ -308,7 +390,7 @@ def attribute(
     words
         List this many of the words that favour the best candidate over the runner-up.
     seed
-        For the words that are dealt from a known text, when it is longer than a questioned one.
+        For the words that are drawn from a known text, when it is longer than a questioned one.
 
     Returns
     -------

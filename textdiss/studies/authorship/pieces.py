@@ -60,15 +60,17 @@ def share_of(pieces: int, known: Works) -> int:
     return max(_FEW_PIECES, pieces // len(known.rows_of_works))
 
 
-def _dealt(texts: Corpus, row: int, length: int, most: int, seed: int) -> sparse.csr_matrix:
-    """Shuffle one text's words, and deal them into pieces."""
+def _shuffled_pieces(
+    texts: Corpus, row: int, length: int, most: int, seed: int
+) -> sparse.csr_matrix:
+    """Shuffle one text's words, and cut them into pieces."""
     own = slice(*texts.counts.indptr[row : row + 2])
     words = np.repeat(texts.counts.indices[own], texts.counts.data[own])
     np.random.default_rng(seed).shuffle(words)
     # With n-grams or a cut vocabulary, a text has more or fewer counts than tokens.
     size = max(1, round(length * len(words) / texts.lengths[row]))
-    hands = [words[span] for span in _spans(len(words), size, most)]
-    counts = membership(hands, len(texts.vocabulary))
+    pieces = [words[span] for span in _spans(len(words), size, most)]
+    counts = membership(pieces, len(texts.vocabulary))
     counts.sum_duplicates()
     return counts
 
@@ -101,7 +103,7 @@ def cut(known: Works, length: int, most: int, seed: int, may_draw: bool = True) 
     """Return up to about ``most`` pieces of each work, each as near ``length`` as the work allows.
 
     Passages are joined to reach the length. A text that is too long is only a bag of words, so its
-    pieces are words dealt at random, unless ``may_draw`` forbids that. A work's pieces depend on
+    pieces are words drawn at random, unless ``may_draw`` forbids that. A work's pieces depend on
     that work alone.
     """
     if known.texts.relative:  # their lengths are not known
@@ -116,7 +118,7 @@ def cut(known: Works, length: int, most: int, seed: int, may_draw: bool = True) 
     blocks, lengths = [], []
     for row, whole in enumerate(texts.lengths):
         if is_long[row]:
-            blocks.append(_dealt(texts, row, length, most_of_run[row], seed))
+            blocks.append(_shuffled_pieces(texts, row, length, most_of_run[row], seed))
             lengths += [length] * blocks[-1].shape[0]
         else:
             blocks.append(texts.counts[row])

@@ -43,7 +43,7 @@ class Cohort:
     """Pieces by other writers, and the whitened space that is learnt from them."""
 
     def __init__(self, pieces: Works) -> None:
-        self._space = space = Space(pieces, _WORDS, evening=0)
+        self._space = space = Space(pieces, _WORDS, exponent=0)
         values, axes = np.linalg.eigh(space.weigh(np.eye(len(space.words))))
         self._whitener = axes * np.sqrt(np.maximum(values, 0))
         members = self.vectors(pieces.texts)
@@ -124,7 +124,7 @@ def _try(cohort: Cohort, asked: _Unseen, known: _Unseen, amount: int, seed: int)
     return _Trials(scores[is_same], scores[is_different], authors, works)
 
 
-class Jury:
+class FoldedCohorts:
     """A cohort for each fold of some writers, made of all the writers outside that fold."""
 
     def __init__(self, writers: Works, seed: int) -> None:
@@ -233,10 +233,10 @@ def verify(
     for corpus in (candidates.texts if known.relative else candidates.texts.pool(by), questioned):
         warn_of_foreign(corpus, writers.texts, role)
 
-    jury = Jury(writers, seed)
-    by_cohort = jury.scores(questioned, candidates)
+    cohorts = FoldedCohorts(writers, seed)
+    by_cohort = cohorts.scores(questioned, candidates)
     if background is None:  # only one cohort has not seen a candidate
-        scores = by_cohort[jury.fold_of_writer, :, np.arange(len(candidates.names))].T
+        scores = by_cohort[cohorts.fold_of_writer, :, np.arange(len(candidates.names))].T
     else:
         scores = by_cohort.mean(axis=0)
 
@@ -245,7 +245,7 @@ def verify(
     probabilities = np.empty(scores.shape)
     for length, amount in product(set(lengths.tolist()), set(amounts.tolist())):
         cells = np.ix_(lengths == length, amounts == amount)
-        curve = jury.calibration(length, amount)
+        curve = cohorts.calibration(length, amount)
         probabilities[cells] = curve.probabilities(scores[cells])
         if curve.slope == 0:
             warn(

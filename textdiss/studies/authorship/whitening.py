@@ -60,11 +60,11 @@ def _reliabilities(pieces: Works, roots: sparse.csr_matrix, profiles: np.ndarray
 class Space:
     """The commonest words of some pieces, their mean, and an inner product that favours style.
 
-    Each word is divided by its spread to the power ``evening``: 0 leaves common words their weight,
+    Each word is divided by its spread to some ``exponent``: 0 leaves common words their weight,
     and 1 would give z-scores.
     """
 
-    def __init__(self, pieces: Works, most_words: int, evening: float) -> None:
+    def __init__(self, pieces: Works, most_words: int, exponent: float) -> None:
         texts, means = pieces.texts, author_means(pieces)
         # Under the root, a word that all use a little outranks a name that one uses a lot.
         ubiquity = np.asarray((means @ _roots(texts, texts.vocabulary)).sum(axis=0)).ravel()
@@ -75,7 +75,7 @@ class Space:
         variances = np.asarray(roots.power(2).mean(axis=0) - np.square(roots.mean(axis=0))).ravel()
         if not len(best) or variances.max() < 1e-12:
             raise ValueError("The texts do not differ in their word frequencies.")
-        self._scales = np.maximum(variances, 1e-3 * variances.mean()) ** (-evening / 2)
+        self._scales = np.maximum(variances, 1e-3 * variances.mean()) ** (-exponent / 2)
         roots.data *= self._scales[roots.indices]
 
         profiles = (means @ roots).toarray()

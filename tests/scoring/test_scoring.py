@@ -128,3 +128,12 @@ def test_labels_ignore_case_and_spaces_and_a_blank_is_no_group():
     assert td.labels(corpus, "Author").tolist() == [
         "Hamilton", "Hamilton", None, None, None, ("Hamilton", "JAY"), "JAY",
     ]  # fmt: skip
+
+
+def test_evaluate_keeps_a_dictionarys_labels_and_tells_namesakes_apart(corpus):
+    labelled = td.evaluate(corpus, "type", {"sets": "jaccard", "size": "length"}, pairs=100)
+    listed = td.evaluate(corpus, "type", ["jaccard"], pairs=100)
+    assert labelled["measure"].tolist() == ["sets", "size"]
+    assert labelled["auc"].equals(listed["auc"])
+    lambdas = td.evaluate(corpus, "type", [lambda x, y: 0, lambda x, y: 1, "jsd"], pairs=100)
+    assert lambdas["measure"].tolist() == ["<lambda>", "<lambda> (2)", "jsd(1)", "length"]

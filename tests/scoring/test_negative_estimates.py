@@ -9,7 +9,7 @@ import pytest
 from scipy.spatial.distance import squareform
 
 import textdiss as td
-from textdiss.stats.geometry import average_linkage, classical_scaling
+from textdiss.stats.geometry import average_linkage, principal_coordinates
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def test_a_tree_averages_them_as_they_are_and_joins_nothing_below_zero():
 
 
 def test_a_map_takes_them_as_zero_and_not_as_their_size():
-    first, second, third = classical_scaling(squareform([-0.5, 1.0, 1.0]))
+    first, second, third = principal_coordinates(squareform([-0.5, 1.0, 1.0]))[0]
     assert first == pytest.approx(second, abs=1e-7)
     assert np.linalg.norm(first - third) == pytest.approx(1)
 

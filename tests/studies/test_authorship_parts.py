@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import textdiss as td
+from textdiss.studies.authorship.attribution import MeasureScorer, WhitenedScorer
 from textdiss.studies.authorship.pieces import cut, round_lengths
-from textdiss.studies.authorship.scorers import MeasureScorer, WhitenedScorer
 from textdiss.studies.authorship.verification import Cohort
 from textdiss.studies.authorship.whitening import Space
 from textdiss.studies.authorship.works import known_works
@@ -33,7 +33,7 @@ def test_pieces_have_the_length_and_only_their_work_s_words(works, length):
 
 
 def test_whitening_is_the_inverse_of_the_shrunk_covariance(works):
-    space = Space(works, 40, evening=0.5)
+    space = Space(works, 40, exponent=0.5)
     centred = space.roots(works.texts).toarray() - space.centre
     residuals = centred - space.profiles[works.authors]
     ridge = 0.3 * np.square(residuals).sum(axis=1).mean()

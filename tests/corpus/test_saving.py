@@ -9,6 +9,8 @@ import pytest
 import textdiss as td
 from textdiss import storage
 
+TESTS = Path(__file__).parents[1]
+
 
 @pytest.mark.parametrize("features", ["words", td.Elastigrams(2, 3, ordered=False)])
 def test_saving_keeps_everything(tmp_path, features):
@@ -30,13 +32,23 @@ def test_saving_keeps_everything(tmp_path, features):
 
 
 def test_a_corpus_saved_in_format_1_still_opens():
-    corpus = td.Corpus.load(Path(__file__).with_name("format_1.parquet"))
+    corpus = td.Corpus.load(TESTS / "format_1.parquet")
     assert (corpus.ids, corpus.vocabulary) == (["a", "b"], ["text", "another", "some"])
     assert corpus.counts.toarray().tolist() == [[1, 0, 1], [1, 1, 0]]
     assert corpus.metadata["by"].tolist() == ["x", "y"]
     assert corpus.vectors.tolist() == [[1, 0], [0, 1]] and corpus.embed == td.Embedder()
     new = td.Corpus.from_texts({"c": "Some text."})
     assert td.pairwise(new, "overlap", other=corpus).to_numpy().tolist() == [[0, 0.5]]
+
+
+def test_a_corpus_saved_in_format_2_still_opens():
+    corpus = td.Corpus.load(TESTS / "format_2.parquet")
+    assert (corpus.ids, corpus.vocabulary) == (["a:0", "a:2", "b:0", "b:2"], ["two", "three"])
+    assert corpus.counts.toarray().tolist() == [[1, 0], [1, 1], [1, 1], [0, 0]]
+    assert corpus.metadata.loc["b:2"].tolist() == ["y", "b", 2] and set(corpus.lengths) == {2}
+    assert corpus.texts is None
+    new = td.Corpus.from_texts({"c": "two three"}, tokenizer=str.split).keep(words=["two", "three"])
+    assert (new.tokenizer, new.selection) == (corpus.tokenizer, corpus.selection)
 
 
 @pytest.mark.parametrize(
