@@ -19,7 +19,7 @@ from textdiss.corpus.building import Features, Recipe, Texts, measure
 from textdiss.corpus.count_tables import CountTable, count_table
 from textdiss.corpus.labels import Column, group_rows
 from textdiss.corpus.metadata import match_metadata, shared_columns
-from textdiss.corpus.passages import overlapping_rows
+from textdiss.corpus.passages import overlapping_rows, passage_starts
 from textdiss.corpus.running_text import RunningText
 from textdiss.corpus.word_lists import WordList
 from textdiss.markup import literal, without_maths
@@ -307,8 +307,11 @@ class Corpus:
             )
         labels, groups = list(map(str, pools)), list(pools.values())
         pooled = joined(self, groups, labels)
-        shared = [column.cells.name, *shared_columns(self.metadata, groups)]
-        metadata = pooled.metadata.loc[:, pooled.metadata.columns.isin(shared)].copy()
+        shared = set(shared_columns(self.metadata, groups))
+        if not np.isnan(passage_starts(self.ids, self.metadata)).any():
+            shared.discard("start")  # a pool is no passage, even if it was made of only one
+        is_kept = self.metadata.columns.isin([column.cells.name, *shared])
+        metadata = pooled.metadata.loc[:, is_kept].copy()
         metadata[column.cells.name] = labels
         return replace(pooled, metadata=metadata)
 
