@@ -44,11 +44,11 @@ from .scoring.compare import pairwise as pairwise
 from .scoring.cross_validation import cross_choose as cross_choose
 from .scoring.cross_validation import cross_validate as cross_validate
 from .scoring.fit import fit as fit
-from .scoring.pairs import draw_pairs as draw_pairs
 from .scoring.ratings import agreement as agreement
 from .scoring.ratings import krippendorff_alpha as krippendorff_alpha
 from .scoring.ratings import rating_distances as rating_distances
 from .scoring.ratings import sum_ratings as sum_ratings
+from .scoring.scores import draw_pairs as draw_pairs
 from .scoring.scores import evaluate as evaluate
 from .scoring.scores import score_distances as score_distances
 from .scoring.scores import score_pairs as score_pairs

@@ -12,8 +12,7 @@ from textdiss.measures.names import MeasureLike, resolve
 from textdiss.plots.colours import COLOURS, new_axes
 from textdiss.plots.labels import find_fonts, plain
 from textdiss.scoring.compare import pair_distances
-from textdiss.scoring.pairs import PAIRS
-from textdiss.scoring.scores import group_pairs, group_scores
+from textdiss.scoring.scores import PAIRS, group_pairs, group_scores
 from textdiss.stats.auc import auc, settle_ties
 
 

@@ -1,4 +1,4 @@
-"""How well does each measure tell pairs in one group from pairs in two?"""
+"""How well does a measure tell pairs in one group from pairs in two? Draw pairs, and score them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,13 +14,63 @@ from textdiss.measures.jsd import JSD
 from textdiss.measures.names import Measures, as_measures, resolve
 from textdiss.messages import DependenceWarning, LengthWarning, listing, warn
 from textdiss.scoring.compare import pair_distances
-from textdiss.scoring.pairs import PAIRS, grouped_rows, pair_rows, pair_table, same_group
+from textdiss.scoring.pairs import pair_rows, pair_table, same_group
 from textdiss.scoring.seen import warn_if_seen
 from textdiss.stats.auc import Bootstrap, settle_ties
 from textdiss.stats.design import Design
 from textdiss.stats.estimate import unseen_share
+from textdiss.stats.pair_sampling import draw_rows
 
+PAIRS = 10_000  # of each kind, by default
 _ENOUGH_GROUPS = 10  # to resample groups rather than texts
+
+
+def grouped_rows(design: Design, n: int, seed: int) -> np.ndarray:
+    """Apply `draw_rows` to the groups of a design."""
+    groups, by, unit = design.groups, design.by, design.unit
+    if n < 1:
+        raise ValueError(f"The number of pairs must be at least 1, not {n}.")
+    if len(groups) < 2 or max(map(len, groups)) < 2:
+        raise ValueError(
+            f"Too few groups in the column {by!r}: it has {len(groups)}, and the largest holds "
+            f"{max(map(len, groups))}. It takes two groups, one with two texts or more."
+        )
+    rng = np.random.default_rng(seed)
+    if unit and any(len(set(design.units[rows])) > 1 for rows in groups):
+        return draw_rows(groups, n, rng, units=design.units)
+
+    # Leaving out the pairs within a unit would leave no same-group pair.
+    if unit and design.unit_labels.keys != design.labels.keys:
+        warn(
+            f"No group of {by!r} has more than one {unit!r}, so the pairs within a {unit!r} "
+            f"are kept. What they show may be due to the {unit!r}, and not to the {by!r}.",
+            DependenceWarning,
+        )
+    return draw_rows(groups, n, rng)
+
+
+def draw_pairs(
+    corpus: Corpus, by: str, n: int = PAIRS, seed: int = 0, *, unit: str | None = None
+) -> pd.DataFrame:
+    """Draw ``n`` pairs of texts from one group, and ``n`` from two, as `evaluate` does.
+
+    The groups are the `labels` in the metadata column ``by``. They are drawn in proportion to
+    their size, and the pairs are drawn with replacement. Pairs within one ``unit`` are left out,
+    as in `evaluate`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each pair: the ids ``a`` and ``b``, and whether they are in the ``same`` group.
+
+    Examples
+    --------
+    >>> import textdiss as td
+    >>> td.draw_pairs(td.datasets.pentaglossal(), by="type", n=2)["same"].tolist()
+    [True, True, False, False]
+    """
+    design = Design.of_groups(corpus, by, unit, several=True)
+    return pair_table(design.corpus, *grouped_rows(design, n, seed))
 
 
 def positions_by(pairs: pd.DataFrame, column: str, among: np.ndarray) -> dict[Any, np.ndarray]:

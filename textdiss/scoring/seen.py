@@ -7,10 +7,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.corpus.labels import fold, label_key
+from textdiss.corpus.labels import Column, fold, label_key
 from textdiss.measures.base import Measure, traits
 from textdiss.messages import LeakageWarning, listing, warn
-from textdiss.stats.design import Design
 
 _PEOPLE = {"author", "writer", "speaker"}
 _LIFE_DATES = re.compile(r"\b\d{3,4}\??\s*[-–]\s*(\d{3,4}\b)?")
@@ -43,7 +42,7 @@ class _Name(NamedTuple):
 
 
 def _names_in(corpus: Corpus, column: str) -> list[str]:
-    return list(dict.fromkeys(chain.from_iterable(Design(corpus, column).labels.shown)))
+    return list(dict.fromkeys(chain.from_iterable(Column.of(corpus.metadata, column).shown)))
 
 
 def units_to_remember(corpus: Corpus, *named: str | None) -> dict[str, list[str]]:

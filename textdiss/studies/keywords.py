@@ -13,7 +13,8 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import label_key
 from textdiss.markup import literal
 from textdiss.messages import PowerWarning, listing, warn
-from textdiss.stats.permutation import LEVEL, Grouping, grouping, warn_if_too_few
+from textdiss.stats.grouping import Grouping, grouping
+from textdiss.stats.permutation import LEVEL, warn_if_too_few
 from textdiss.text.matrices import indicator
 
 _USUAL_MIN_UNITS = 5

@@ -10,11 +10,10 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal, without_maths
 from textdiss.scoring.compare import Distances, distances_within
 from textdiss.stats.geometry import between_centres, signed_squares
+from textdiss.stats.grouping import Grouping, grouping
 from textdiss.stats.permutation import (
     LEVEL,
-    Grouping,
     check_draws,
-    grouping,
     permutation_p_value,
     permutations_within,
     warn_if_too_few,

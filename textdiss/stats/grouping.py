@@ -1,0 +1,151 @@
+"""Groups as a test sees them: what counts as one observation, and which labels may trade places."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import comb, factorial, prod
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textdiss.corpus.corpus import Corpus
+from textdiss.messages import LeftOutWarning, LengthWarning, listing, warn
+from textdiss.stats.design import Design
+from textdiss.stats.permutation import (
+    permutations_within,
+)
+from textdiss.text.matrices import indicator
+
+_FAR_LONGER = 4
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Some texts, sorted into groups and units.
+
+    An *observation* is all that one unit has in one group. Most units lie in one group, and trade
+    labels with each other when the labels are permuted. A unit that has texts in several groups,
+    like an author of both plays and novels, is compared with itself: its labels trade places
+    within it.
+    """
+
+    corpus: Corpus  # the texts that take part
+    names: list[str]  # of the groups
+    text_groups: np.ndarray
+    text_units: np.ndarray
+
+    @cached_property
+    def _observations(self) -> tuple[np.ndarray, np.ndarray]:
+        both = np.column_stack([self.text_units, self.text_groups])
+        distinct, of_text = np.unique(both, axis=0, return_inverse=True)
+        return distinct, of_text.ravel()
+
+    @property
+    def units(self) -> np.ndarray:
+        """Each observation's unit, in rising order."""
+        return self._observations[0][:, 0]
+
+    @property
+    def groups(self) -> np.ndarray:
+        """Each observation's group."""
+        return self._observations[0][:, 1]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """How many units each group has."""
+        return np.bincount(self.groups)
+
+    @property
+    def members(self) -> sparse.csr_matrix:
+        """A row for each observation, with a one for each of its texts."""
+        return indicator(self._observations[1])
+
+    @property
+    def median_lengths(self) -> np.ndarray:
+        """The median length of each group's texts."""
+        return pd.Series(self.corpus.lengths).groupby(self.text_groups).median().to_numpy()
+
+    @property
+    def is_whole_unit(self) -> np.ndarray:
+        """Whether an observation is all that its unit has."""
+        return np.bincount(self.units)[self.units] == 1
+
+    def against_the_rest(self, group: int) -> "Grouping":
+        """Return one group, as the first, and all the others as the second."""
+        others = self.names[:group] + self.names[group + 1 :]
+        names = [self.names[group], others[0] if len(others) == 1 else "the rest"]
+        return Grouping(self.corpus, names, (self.text_groups != group) * 1, self.text_units)
+
+    def permuted(self, draws: int, seed: int) -> Iterator[np.ndarray]:
+        """Yield each observation's group, in each of some random permutations."""
+        return permutations_within(
+            self.groups, np.where(self.is_whole_unit, -1, self.units), draws, seed
+        )
+
+    @property
+    def permutations(self) -> int:
+        """How many different permutations there are."""
+        sizes = np.bincount(self.groups[self.is_whole_unit]).tolist()
+        across_units = prod(comb(sum(sizes[: k + 1]), size) for k, size in enumerate(sizes))
+        return across_units * prod(map(factorial, np.bincount(self.units).tolist()))
+
+    @property
+    def least_p_value(self) -> float:
+        """The share of the permutations that give these very groups, under any names."""
+        shared = ~self.is_whole_unit
+        # Two groups can swap names if they have as many whole units, and parts of the same units.
+        shapes = Counter(
+            (size, *self.units[shared & (self.groups == group)])
+            for group, size in enumerate(self.sizes)
+        )
+        return prod(map(factorial, shapes.values())) / self.permutations
+
+
+def grouping(corpus: Corpus, by: str, unit: str | None) -> Grouping:
+    """Sort a corpus by two metadata columns, and name whatever has to be left out."""
+    design = _without_lone_groups(Design.of_groups(corpus, by, unit, several=False))
+    design.check_categories()
+    design.check_independent()
+    names = [name for _, name in sorted(design.labels.names.items())]
+    sorted_texts = Grouping(design.corpus, names, design.numbered(design.labels), design.units)
+    _warn_of_lengths(sorted_texts)
+    return sorted_texts
+
+
+def _without_lone_groups(design: Design) -> Design:
+    """Keep the groups that have two units. One unit cannot show how a group varies."""
+    by, names = design.by, [name for (name,) in design.labels.shown]
+    sizes = Counter(name for name, _ in set(zip(names, design.units, strict=True)))
+    if len(sizes) < 2:
+        raise ValueError(
+            f"Every text that has one {by!r} has {names[0]!r}, so there is nothing to compare. "
+            "It takes two groups."
+        )
+    lone = sorted(name for name, size in sizes.items() if size == 1)
+    thing = repr(design.unit) if design.unit else "text"
+    if len(sizes) - len(lone) < 2:
+        raise ValueError(
+            f"In {by!r}, a group has only one {thing}: {listing(lone)}. One cannot show how much a "
+            "group varies, and a test needs two groups with two or more. To compare single texts, "
+            "read them in passages, as in window=500, and pass by='source' and no unit."
+        )
+    if lone:
+        warn(
+            f"Left out, as groups of {by!r} with only one {thing}: {listing(lone)}.", LeftOutWarning
+        )
+    return design.take(np.flatnonzero(~np.isin(names, lone)))
+
+
+def _warn_of_lengths(sorted_texts: Grouping) -> None:
+    lengths, names = sorted_texts.median_lengths, sorted_texts.names
+    if lengths.max() >= _FAR_LONGER * lengths.min():
+        longer, shorter = lengths.argmax(), lengths.argmin()
+        warn(
+            f"The median text has {lengths[longer]:,.0f} tokens in {names[longer]!r} and "
+            f"{lengths[shorter]:,.0f} in {names[shorter]!r}. A short text lacks most words, so "
+            "length alone can make these groups differ. To rule that out, compare the same number "
+            "of equal passages from each text.",
+            LengthWarning,
+        )
