@@ -8,10 +8,12 @@ import pandas as pd
 from textdiss.corpus.labels import FILE_COLUMNS, ID_COLUMNS, Column, fold, label_key
 from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
 
-TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
-DOCUMENT_SUFFIXES = {".xml", ".tei", ".html", ".htm", ".xhtml", ".docx", ".epub", ".pdf"}
 Matcher = Callable[[object], str | None]
-_FILE_ENDINGS = (*filter(None, TEXT_SUFFIXES), *DOCUMENT_SUFFIXES, ".doc", ".odt", ".rtf")
+# A sheet may name a text's file as it is, or as it was before it was converted.
+_FILE_ENDINGS = (
+    ".txt", ".text", ".md", ".xml", ".tei", ".html", ".htm", ".xhtml", ".epub", ".pdf", ".docx",
+    ".doc", ".odt", ".rtf",
+)  # fmt: skip
 
 
 def match_metadata(

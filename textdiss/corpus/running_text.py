@@ -107,7 +107,7 @@ class RunningText:
             written.update(zip(parts[places].tolist(), stretches, strict=True))
         for first, end in pairwise(self.bounds.tolist()):
             yield "\n\n".join(
-                written.get(k) or unpacked(self.originals[self.spans[k, 0]])
+                written[k] if k in written else unpacked(self.originals[self.spans[k, 0]])
                 for k in range(first, end)
             )
 

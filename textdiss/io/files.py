@@ -23,6 +23,8 @@ from typing import IO
 from textdiss import limits
 from textdiss.messages import LeftOutWarning, Unreadable, listing, warn
 
+TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
+DOCUMENT_SUFFIXES = {".xml", ".tei", ".html", ".htm", ".xhtml", ".docx", ".epub", ".pdf"}
 RECORD_SUFFIXES = {".json", ".jsonl", ".ndjson", ".parquet"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", *RECORD_SUFFIXES}
 _DECOMPRESSORS: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

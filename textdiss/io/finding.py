@@ -10,8 +10,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 from textdiss import limits
-from textdiss.corpus.metadata import DOCUMENT_SUFFIXES, TEXT_SUFFIXES
-from textdiss.io.files import TABLE_SUFFIXES, File, is_archive, members, on_disk, printable
+from textdiss.io.files import (
+    DOCUMENT_SUFFIXES,
+    TABLE_SUFFIXES,
+    TEXT_SUFFIXES,
+    File,
+    is_archive,
+    members,
+    on_disk,
+    printable,
+)
 from textdiss.io.frequencies import has_stylo_name
 from textdiss.messages import InputWarning, LeftOutWarning, listing, warn
 from textdiss.storage import PathLike

@@ -1,4 +1,4 @@
-"""How near a text is to each candidate: by whitened root frequencies, or by any measure."""
+"""Which of some candidates wrote a text, how sure is that, and how often is it wrong?"""
 
 import warnings
 from collections import defaultdict
@@ -22,7 +22,6 @@ from textdiss.measures.names import MeasureLike, resolve
 from textdiss.messages import AssumptionWarning, LengthWarning, PowerWarning, listing, warn
 from textdiss.scoring.seen import warn_if_seen
 from textdiss.stats.calibration import Softmax, balanced_weights
-from textdiss.studies.authorship.familiarity import Usage, warn_of_foreign
 from textdiss.studies.authorship.pieces import (
     check_lengths_are_known,
     cut,
@@ -31,6 +30,7 @@ from textdiss.studies.authorship.pieces import (
     training_length,
 )
 from textdiss.studies.authorship.whitening import Space, author_means
+from textdiss.studies.authorship.word_coverage import Usage, warn_of_foreign
 from textdiss.studies.authorship.works import Works, known_works, warn_if_known
 from textdiss.text.features import Characters
 

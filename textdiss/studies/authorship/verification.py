@@ -14,7 +14,6 @@ from textdiss.markup import literal
 from textdiss.measures.base import unit_rows
 from textdiss.messages import PowerWarning, warn
 from textdiss.stats.calibration import Logistic, balanced_weights
-from textdiss.studies.authorship.familiarity import warn_of_foreign
 from textdiss.studies.authorship.pieces import (
     check_lengths_are_known,
     cut,
@@ -23,6 +22,7 @@ from textdiss.studies.authorship.pieces import (
     training_length,
 )
 from textdiss.studies.authorship.whitening import Space, author_means
+from textdiss.studies.authorship.word_coverage import warn_of_foreign
 from textdiss.studies.authorship.works import Works, background_works, known_works, warn_if_known
 
 _WORDS = 600
