@@ -1,6 +1,7 @@
 """``textdiss replicate`` on as many books as the paper has, without vectors or passages."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,6 @@ from scipy import sparse
 from versions import both_versions
 
 import textdiss as td
-from textdiss.corpus.corpus import from_matrix
 
 
 def make(folder):
@@ -19,7 +19,9 @@ def make(folder):
     counts.data = np.maximum(rng.poisson(counts.data), 1).astype(np.int32)
     metadata = sample.metadata.iloc[np.tile(np.arange(1500), 9)]
     metadata = metadata.assign(author=metadata["author"] + np.repeat(list("123456789"), 1500))
-    from_matrix(counts, sample.vocabulary, metadata=metadata).save(Path(folder, "counts.parquet"))
+    ids, lengths = list(map(str, range(len(metadata)))), counts.sum(axis=1).A1
+    fields = {"ids": ids, "metadata": metadata.set_axis(ids), "counts": counts, "lengths": lengths}
+    replace(sample, **fields, vectors=None, embed=None).save(Path(folder, "counts.parquet"))
     Path(folder, "record.json").write_text(json.dumps({"name": "nine copies"}))
 
 
