@@ -139,8 +139,8 @@ def test_a_job_that_must_fail_is_refused_before_the_work(
 ):
     monkeypatch.chdir(save("rows.csv", "text\n" + "words\n" * 7).parent)
     monkeypatch.setattr(td.limits, "MAX_MATRIX_TEXTS", 5)
-    monkeypatch.delattr(td, "read_corpus")
-    monkeypatch.delattr(td.datasets.shipped, "books")
+    monkeypatch.setattr(td, "read_corpus", None)  # if deleted, it would be loaded again
+    monkeypatch.delattr(td.datasets, "books")
     assert run(*args.split()) == 1
     assert cause in capsys.readouterr().err
 
