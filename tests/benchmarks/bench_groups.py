@@ -8,14 +8,14 @@ from timing import seconds
 
 import textdiss as td
 
-SOME_DEALS, DEALS_NEEDED = 20, 1_000_000
+SOME_DRAWS, DRAWS_NEEDED = 20, 1_000_000
 
 
-def deal_plainly(corpus):
-    """Make some deals of a permutation test for every word, on the texts' rates."""
+def permute_plainly(corpus):
+    """Permute the labels a few times for every word, on the texts' rates."""
     rates = corpus.counts.multiply(1 / corpus.lengths[:, None]).T.tocsr()
     is_fiction, rng = corpus.metadata["fiction"].to_numpy(float), np.random.default_rng(0)
-    labels = np.column_stack([rng.permutation(is_fiction) for _ in range(SOME_DEALS)])
+    labels = np.column_stack([rng.permutation(is_fiction) for _ in range(SOME_DRAWS)])
     return seconds(lambda: rates @ labels, 3)
 
 
@@ -35,4 +35,5 @@ def measure():
         yield name, seconds(call, 3), "s"
     tested = books.keep(words=td.keywords(books, "fiction", "author").index.tolist())
     yield "words that it tests", len(tested.vocabulary), "words"
-    yield "a million plain deals of them", deal_plainly(tested) * DEALS_NEEDED / SOME_DEALS, "s"
+    scaled_up = permute_plainly(tested) * DRAWS_NEEDED / SOME_DRAWS
+    yield "a million plain permutations of them", scaled_up, "s"

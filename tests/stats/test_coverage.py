@@ -57,9 +57,9 @@ def random_parties(speeches, trials, parties=2, presidents=None, **options):
     for trial in range(trials):
         names = rng.permutation(corpus.metadata["president"].unique())[:presidents]
         party = corpus.metadata["president"].map({n: k % parties for k, n in enumerate(names)})
-        dealt = replace(corpus, metadata=corpus.metadata.assign(party=party))
-        dealt = dealt.select(party.dropna().index)
-        rows.append(td.evaluate(dealt, "party", measure, trial, pairs=1000, **options).iloc[0])
+        permuted = replace(corpus, metadata=corpus.metadata.assign(party=party))
+        permuted = permuted.select(party.dropna().index)
+        rows.append(td.evaluate(permuted, "party", measure, trial, pairs=1000, **options).iloc[0])
     table = pd.DataFrame(rows)
     return table["auc"].mean(), ((table["low"] > 0.5) | (table["high"] < 0.5)).mean()
 
@@ -116,8 +116,8 @@ def test_the_interval_covers_one_half_when_texts_are_grouped_at_random(passages,
     rng, covered = np.random.default_rng(0), []
     for trial in range(100):
         some = corpus.select(rng.choice(corpus.ids, 3 * groups, replace=False))
-        dealt = pd.DataFrame({"group": np.arange(len(some)) % groups}, some.metadata.index)
-        score = td.evaluate(replace(some, metadata=dealt), "group", measure, trial, pairs=500)
+        permuted = pd.DataFrame({"group": np.arange(len(some)) % groups}, some.metadata.index)
+        score = td.evaluate(replace(some, metadata=permuted), "group", measure, trial, pairs=500)
         covered.append(score["low"][0] <= 0.5 <= score["high"][0])
     assert np.mean(covered) >= 0.9
 

@@ -45,14 +45,14 @@ def brown_and_lob():
 
 
 @pytest.fixture(scope="session")
-def dealt():
-    """Yield a corpus many times, with a column ``dealt`` that halves its units at random."""
+def random_halves():
+    """Yield a corpus many times, with a column ``half`` that halves its units at random."""
 
-    def deal(corpus, unit, times):
+    def split(corpus, unit, times):
         units, names = pd.factorize(corpus.metadata[unit])
         rng = np.random.default_rng(0)
         for _ in range(times):
             halves = rng.permutation(len(names)) % 2
-            yield replace(corpus, metadata=corpus.metadata[[unit]].assign(dealt=halves[units]))
+            yield replace(corpus, metadata=corpus.metadata[[unit]].assign(half=halves[units]))
 
-    return deal
+    return split

@@ -67,7 +67,7 @@ def test_a_very_short_text_gets_little_more_than_a_guess(known):
     assert td.attribute(known, asked)[["probability", "accuracy"]].max(axis=None) < 0.7
 
 
-def test_whole_books_are_dealt_out_with_advice(sample, where):
+def test_whole_books_are_split_at_random_with_advice(sample, where):
     books = td.redraw(where(sample, "author in ['Austen, Jane', 'Darwin, Charles']"), 5000)
     with pytest.warns(UserWarning, match="window=250"):
         td.attribute(books, td.redraw(sample.select(["PG33"]), 500))

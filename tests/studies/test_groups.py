@@ -92,13 +92,13 @@ def test_a_planted_word_is_a_difference(addresses):
 
 
 @pytest.mark.filterwarnings("ignore::textdiss.DependenceWarning")
-def test_labels_dealt_to_presidents_are_rejected_at_the_nominal_rate(union, dealt):
+def test_random_labels_of_presidents_are_rejected_at_the_nominal_rate(union, random_halves):
     distances = td.pairwise(union, "cosine_delta")
 
-    def rejections(unit, deals):
+    def rejections(unit, splits):
         results = [
-            td.compare_groups(corpus, "dealt", unit, distances, draws=99, seed=seed)
-            for seed, corpus in enumerate(dealt(union, "president", deals))
+            td.compare_groups(corpus, "half", unit, distances, draws=99, seed=seed)
+            for seed, corpus in enumerate(random_halves(union, "president", splits))
         ]
         return np.mean([[r.p_value <= 0.05, r.spread_p_value <= 0.05] for r in results], axis=0)
 

@@ -10,7 +10,7 @@ from textdiss.stats.saddlepoint import permutation_tails
 
 
 def exact_tail(values, is_picked, gaps):
-    """Go through every deal."""
+    """Go through every permutation."""
     picks = [sum(some) for some in combinations(values, is_picked.sum())]
     tosses = [np.dot(signs, gaps) / 2 for signs in product([1, -1], repeat=len(gaps))]
     sums, observed = np.add.outer(picks, tosses), values[is_picked].sum() + gaps.sum() / 2
@@ -75,8 +75,10 @@ def test_the_columns_are_what_they_say(brown_and_lob):
     assert [row.low, row.high] == pytest.approx(resampled.confidence_interval, abs=0.02)
 
 
-def test_labels_dealt_to_presidents_seldom_give_a_keyword(union, dealt):
-    tables = [td.keywords(corpus, "dealt", "president") for corpus in dealt(union, "president", 60)]
+def test_random_labels_of_presidents_seldom_give_a_keyword(union, random_halves):
+    tables = [
+        td.keywords(corpus, "half", "president") for corpus in random_halves(union, "president", 60)
+    ]
     assert np.mean([table["q_value"].min() < 0.05 for table in tables]) <= 0.1
     everything = pd.concat(tables)
     assert 0.02 < (everything["p_value"] < 0.05).mean() < 0.06

@@ -9,7 +9,7 @@ from textdiss import datasets
 from textdiss.cli.options import user_path
 from textdiss.datasets import Books
 from textdiss.messages import listing
-from textdiss.replication.prepare import second_paper, sources
+from textdiss.replication.prepare import forsyth_sharoff, sources
 from textdiss.replication.prepare.excerpts import prepare_excerpts
 from textdiss.replication.prepare.federalist import prepare_federalist
 from textdiss.replication.prepare.gutenberg import MIRROR, prepare_gutenberg
@@ -97,10 +97,12 @@ def _add_sources(choices: Any) -> None:
         source(
             name,
             "500 texts, and their anchors.",
-            lambda a: second_paper.prepare_sampler(a.source, a.out),
+            lambda a: forsyth_sharoff.prepare_sampler(a.source, a.out),
         )
     source(
-        "brown_and_lob", "The words of both.", lambda a: second_paper.prepare_brown_and_lob(a.out)
+        "brown_and_lob",
+        "The words of both.",
+        lambda a: forsyth_sharoff.prepare_brown_and_lob(a.out),
     )
     source(
         "measures", "Fit style, topic and period to the sample.", lambda a: prepare_measures(a.out)
@@ -166,9 +168,9 @@ def _spgc(args: Namespace) -> None:
 
 def _parallel(args: Namespace) -> None:
     if args.source == "ntrex":
-        second_paper.prepare_ntrex(args.out, args.embed)
+        forsyth_sharoff.prepare_ntrex(args.out, args.embed)
     else:
-        second_paper.prepare_pentaglossal(args.out, args.embed)
+        forsyth_sharoff.prepare_pentaglossal(args.out, args.embed)
 
 
 def _published(args: Namespace) -> None:

@@ -21,7 +21,7 @@ def write(path: PathLike, corpus: Any, text: RunningText | None) -> None:
     """Write a `Corpus`, with its running text if that is given."""
     counts = corpus.counts
     indptr = counts.indptr.astype(np.int64)
-    # The vocabulary is dealt out over the rows, so that it is compressed like the rest.
+    # The vocabulary is spread over the rows, so that it is compressed like the rest.
     shares = np.linspace(0, len(corpus.vocabulary), len(corpus.ids) + 1).astype(np.int64)
     columns = {
         "id": pa.array(corpus.ids),

@@ -43,7 +43,7 @@ def draw_words(
     if not replace:
         return _in_parts(partial(_without_replacement, counts), counts, rows, n, seed)
     from textdiss.measures.kernels.compiling import as_texts
-    from textdiss.measures.kernels.drawing import lay_out, with_replacement
+    from textdiss.measures.kernels.sampling import lay_out, with_replacement
 
     texts = as_texts(counts)
 
@@ -56,7 +56,7 @@ def draw_words(
 def ready_to_draw(counts: sparse.csr_matrix, rows: Array) -> Callable[..., sparse.csr_matrix]:
     """Return `draw_words` for these counts. What many calls on ``rows`` share is done once."""
     from textdiss.measures.kernels.compiling import as_texts
-    from textdiss.measures.kernels.drawing import lay_out, with_replacement
+    from textdiss.measures.kernels.sampling import lay_out, with_replacement
 
     return partial(_in_parts, partial(with_replacement, lay_out(as_texts(counts), rows)), counts)
 

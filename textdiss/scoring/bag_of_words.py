@@ -18,7 +18,7 @@ _LEAST_RATIO = 3
 _DRAWS = 8
 _DRAWS_AT_ONCE = 100
 _WHAT_IT_TESTS = (
-    "pair_test asks whether two texts could be one bag of independent words, dealt in two. Running "
+    "pair_test asks whether two texts could be one bag of independent words, split in two. Running "
     "text is no such bag: it calls even two parts of one book different. So a small p-value is no "
     "evidence of another author, subject or source."
 )
@@ -106,7 +106,7 @@ def check_lengths(corpus: Corpus, measure: Measure, i: int, j: int) -> None:
         warn(
             f"Unequal lengths can account for much of {measure.name} here. {corpus.ids[i]!r} and "
             f"{corpus.ids[j]!r} differ {ratio:.0f}-fold in length and score {seen:.3g}; their "
-            f"words dealt at random score {unequal:.3g} at those lengths and {equal:.3g} at equal "
+            f"words, shuffled, score {unequal:.3g} at those lengths and {equal:.3g} at equal "
             "ones. Try ness or truncated_jsd, which are free of that bias, or cosine_delta. A "
             "short passage still scores as further away, since it has fewer topics. To avoid that "
             "too, compare passages of one length.",

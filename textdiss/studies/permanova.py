@@ -57,8 +57,8 @@ class GroupComparison:
 
     def _summary(self) -> list[str]:
         lines = [
-            f"The groups account for {self.effect:.1%} of the variation, and labels dealt at "
-            f"random for {self.chance_effect:.1%} (p = {self.p_value:.2g})."
+            f"The groups account for {self.effect:.1%} of the variation, and permuted labels "
+            f"for {self.chance_effect:.1%} (p = {self.p_value:.2g})."
         ]
         if self.least_p_value > LEVEL:
             lines.append(

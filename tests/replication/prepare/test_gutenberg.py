@@ -13,7 +13,7 @@ from textdiss import datasets
 from textdiss.cli import main
 from textdiss.datasets import Books
 from textdiss.locations import DATA
-from textdiss.replication.prepare import books, gutenberg, published, second_paper
+from textdiss.replication.prepare import books, forsyth_sharoff, gutenberg, published
 from textdiss.text.embeddings import embed
 from textdiss.text.tokens import paper_tokens
 
@@ -133,11 +133,11 @@ def test_a_shipped_book_and_its_vectors_can_be_recomputed(source, sample):
 
 def test_the_shipped_counts_of_part_two_can_be_recomputed(source):
     source("sharoff/en.ol.xz")
-    texts, kept = second_paper.pentaglossal_texts()["ru"], td.datasets.pentaglossal("ru", "2/3")
+    texts, kept = forsyth_sharoff.pentaglossal_texts()["ru"], td.datasets.pentaglossal("ru", "2/3")
     again = td.Corpus.from_texts(texts, tokenizer="segmented", features=td.Elastigrams(2, 3))
     assert again.vocabulary == kept.vocabulary and (again.counts != kept.counts).nnz == 0
     assert np.allclose(
-        td.rating_distances(second_paper.pentaglossal_ratings()),
+        td.rating_distances(forsyth_sharoff.pentaglossal_ratings()),
         td.datasets.pentaglossal_distances(),
     )
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from textdiss.corpus.building import Document
 from textdiss.io.decoding import decode
-from textdiss.io.documents import epub, pdf, tei, web_page, word
+from textdiss.io.documents import docx, epub, pdf, tei, web_page
 from textdiss.io.documents.boilerplate import strip_boilerplate
 from textdiss.io.frequencies import starts_as_stylo_table
 from textdiss.messages import Unreadable
 
-_BINARY_READERS = {".docx": word.read, ".epub": epub.read, ".pdf": pdf.read}
+_BINARY_READERS = {".docx": docx.read, ".epub": epub.read, ".pdf": pdf.read}
 _PROLOGUE = r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+"
 _STARTS_AS_HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+)?html[\s>]", re.IGNORECASE | re.DOTALL)
 _STARTS_AS_XML = re.compile(

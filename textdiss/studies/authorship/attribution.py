@@ -288,7 +288,7 @@ def _warn_of_bags(known: Works, questioned: Corpus) -> None:
         _LONG_BAG * training_length(known.texts), _MUCH_LONGER * questioned.lengths.min()
     ):
         warn(
-            "The known texts are much longer than a questioned one, so their words were dealt at "
+            "The known texts are much longer than a questioned one, so their words were split at "
             "random into short pieces. Real passages give better verdicts and a fairer test: read "
             "the known texts with window=250 and remainder='keep'.",
             LengthWarning,
