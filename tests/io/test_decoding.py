@@ -6,6 +6,11 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 POLISH = "Litwo! Ojczyzno moja! ty jesteś jak zdrowie. Ile cię trzeba cenić, ten tylko się dowie."
 RUSSIAN = "Все счастливые семьи похожи друг на друга, каждая несчастлива по-своему."
 FRENCH = "Longtemps, je me suis couché de bonne heure. À peine ma bougie éteinte, j’étais déjà là."
+MARKUP = {
+    "a.xml": '<?xml version="1.0" encoding="{}"?><TEI><text><body><p>{}</p></body></text></TEI>',
+    "a.html": '<html><head><meta charset="{}"></head><body><p>{}</p></body></html>',
+    "a.htm": '<META http-equiv="Content-Type" content="text/html; charset={}"><p>{}',
+}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-16", "utf-32"])
@@ -45,6 +50,35 @@ def test_one_warning_names_each_file_and_its_code_page(save, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_unicode_outranks_a_named_code_page(save, bag, encoding):
     assert bag(td.read_corpus(save("a.txt", RUSSIAN, encoding), encoding="cp1251")) == bag(RUSSIAN)
+
+
+@pytest.mark.parametrize("name", MARKUP)
+@pytest.mark.parametrize(
+    ("text", "declared", "saved_as"),
+    [
+        ("Ça été où", "ISO-8859-1", "iso8859-1"),
+        ("Dağ ışık şeker", "iso-8859-9", "iso8859-9"),
+        ("Ābols ķirsis ņemt", "iso-8859-4", "iso8859-4"),
+        ("Příliš žluťoučký kůň", "iso-8859-2", "iso8859-2"),
+        ("Ça été où", "cp850", "cp850"),
+        ("L’œuvre où", "ISO-8859-1", "cp1252"),  # as Windows writes it, and browsers read it
+        ("Ça été où", "ISO-8859-1", "utf-8"),
+        ("Да нет", "koi8-r", "utf-8"),
+        ("Ça été où", "ISO-8859-1", "utf-16"),
+    ],
+)
+def test_markup_is_in_unicode_or_as_it_declares(save, bag, name, text, declared, saved_as):
+    path = save(name, MARKUP[name].format(declared, text), saved_as)
+    assert bag(td.read_corpus(path)) == bag(text)
+
+
+@pytest.mark.parametrize("name", MARKUP)
+def test_a_false_declaration_gives_way_to_a_guess_or_a_named_code_page(save, bag, name):
+    path = save(name, MARKUP[name].format("utf-8", FRENCH), "cp1252")
+    with pytest.warns(td.AssumptionWarning, match="guessed"):
+        assert bag(td.read_corpus(path)) == bag(FRENCH)
+    path = save(name, MARKUP[name].format("iso-8859-1", RUSSIAN), "cp1251")
+    assert bag(td.read_corpus(path, encoding="cp1251")) == bag(RUSSIAN)
 
 
 def test_the_whole_file_is_looked_at(save):

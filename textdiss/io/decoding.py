@@ -15,6 +15,11 @@ _CANDIDATES = (
     "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15", "koi8-r", "koi8-u", "cp866", "cp874",
     "mac-roman", "mac-cyrillic", "gb18030", "big5", "cp932", "euc-jp", "cp949",
 )  # fmt: skip
+# XML or HTML may declare any code page. chardet reads the declaration and, unlike a parser, knows
+# that it is stale in a file that has since been saved as Unicode.
+_NAMES_A_CODE_PAGE = re.compile(
+    rb"""\s*<.{0,4096}?(?:encoding|charset)\s*=[\s"']*+(?!utf)""", re.IGNORECASE | re.DOTALL
+)
 _SIGNATURES = {
     b"%PDF-": "a PDF, not plain text. End its name in .pdf",
     b"PK\x03\x04": "a Word file or another zipped format. Save it as .docx or .txt",
@@ -33,16 +38,18 @@ class Decoded(NamedTuple):
 def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
     """Turn a file's bytes into text with plain line ends; errors mention ``name``.
 
-    ``encoding`` is for files that do not speak for themselves. One with a byte-order mark does,
-    and so does one in UTF-8, since text in a code page is all but never valid UTF-8.
+    ``encoding`` replaces a guess, or the declaration in XML or HTML. A byte-order mark outranks
+    it, and so does UTF-8, since text in a code page is all but never valid UTF-8.
     """
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise Unreadable(f"{name} is {kind}.")
-    found = chardet.detect(
-        data, max_bytes=len(data) or 1, include_encodings=_CANDIDATES,
+    candidates = None if _NAMES_A_CODE_PAGE.match(data) else _CANDIDATES
+    detected = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=candidates,
         prefer_superset=True, compat_names=False, no_match_encoding=None,
-    )["encoding"]  # fmt: skip
+    )  # fmt: skip
+    found, is_declared = detected["encoding"], detected["mime_type"] in ("text/xml", "text/html")
     chosen = found if encoding is None or found in (*_MARKED, "utf-8") else encoding
     if chosen is None:
         raise Unreadable(
@@ -53,7 +60,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         text = data.decode(chosen)
     except (UnicodeError, LookupError) as error:
         raise ValueError(f"Cannot read {name} as {chosen}: {error}") from error
-    is_guess = encoding is None and not chosen.startswith("utf") and not data.isascii()
+    is_guess = not (encoding or is_declared or chosen.startswith("utf") or data.isascii())
     return Decoded(_plain_line_ends(text).lstrip("\ufeff"), chosen if is_guess else None)
 
 
