@@ -25,7 +25,6 @@ _CREDIT = re.compile(
 )
 _PARAGRAPH = re.compile(r"\s*((?:[ \t]*\S[^\n]*\n?)+)")
 _LONGEST_CREDIT = 700  # characters; a longer paragraph may run on into the book
-_HEAD = 1000  # characters; looking there first saves lower-casing a whole book
 _OLD_HEADER_WORDS = 2500  # the longest header of the 1990s is shorter
 
 
@@ -43,8 +42,8 @@ def strip_boilerplate(text: str) -> str:
     ... )
     'Call me.'
     """
-    is_in_header = len(text) > _HEAD and "gutenberg" in text[:_HEAD].lower()
-    if not is_in_header and "gutenberg" not in text.lower():
+    # To lower-case a whole book would take a quarter of the time of reading it.
+    if "utenberg" not in text and "UTENBERG" not in text:
         return text
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)
