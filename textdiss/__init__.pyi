@@ -22,7 +22,6 @@ from .measures.names import as_measures as as_measures
 from .measures.profiles import Profile as Profile
 from .measures.sampling import redraw as redraw
 from .messages import AssumptionWarning as AssumptionWarning
-from .messages import DependenceWarning as DependenceWarning
 from .messages import InputWarning as InputWarning
 from .messages import LeakageWarning as LeakageWarning
 from .messages import LeftOutWarning as LeftOutWarning
@@ -31,8 +30,6 @@ from .messages import MismatchWarning as MismatchWarning
 from .messages import PerformanceWarning as PerformanceWarning
 from .messages import PowerWarning as PowerWarning
 from .messages import TextdissWarning as TextdissWarning
-from .scoring.bag_of_words import PairTest as PairTest
-from .scoring.bag_of_words import pair_test as pair_test
 from .scoring.compare import across_languages as across_languages
 from .scoring.compare import alpha_sweep as alpha_sweep
 from .scoring.compare import distance as distance
@@ -44,6 +41,8 @@ from .scoring.compare import pairwise as pairwise
 from .scoring.cross_validation import cross_choose as cross_choose
 from .scoring.cross_validation import cross_validate as cross_validate
 from .scoring.fit import fit as fit
+from .scoring.pair_test import PairTest as PairTest
+from .scoring.pair_test import pair_test as pair_test
 from .scoring.ratings import agreement as agreement
 from .scoring.ratings import krippendorff_alpha as krippendorff_alpha
 from .scoring.ratings import rating_distances as rating_distances

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from textdiss.fingerprints import deep_fingerprint
+from textdiss.fingerprints import deep_fingerprint, paths_named
 from textdiss.locations import DATA, SOURCE_AS_IMPORTED, build_folder, cache_folder, source_digest
 from textdiss.messages import PerformanceWarning, warn
 
@@ -34,13 +34,7 @@ def _surroundings() -> list[Any]:
     chosen_corpus = os.environ.get("TEXTDISS_CORPUS")
     if chosen_corpus:
         folders.append(Path(chosen_corpus))
-    data_files = [
-        (str(file), file.stat().st_size, file.stat().st_mtime_ns)
-        for folder in folders
-        for file in sorted(folder.rglob("*"))
-        if file.is_file()
-    ]
-    return [SOURCE_AS_IMPORTED, source_digest(), chosen_corpus, data_files, _versions()]
+    return [SOURCE_AS_IMPORTED, source_digest(), folders, _versions()]
 
 
 def _result(key: str, compute: Callable[[], Any]) -> Any:
@@ -53,8 +47,9 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
     A result is reused only if nothing behind it has changed: the arguments, the function's code,
     the functions, classes and variables that it or a measure refers to, the source of textdiss,
-    its data, and the versions of the libraries. Files that the function itself opens are not
-    watched, so read them first and pass in the corpus. Give every random draw a seed.
+    its data, the versions of the libraries, and any file or folder that one of those values names.
+    A path that the function builds from parts is not seen, so pass it in whole. Give every random
+    draw a seed.
 
     The results are in ``results-v1``, in the folder ``TEXTDISS_CACHE`` or else in your user cache.
     It is safe to delete.
@@ -78,7 +73,8 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         call = signature.bind(*args, **kwargs)
         call.apply_defaults()
         try:
-            key = deep_fingerprint([function, dict(call.arguments), _surroundings()])
+            files = paths_named(call.arguments.values())
+            key = deep_fingerprint([function, dict(call.arguments), files, _surroundings()])
         except (TypeError, ValueError, RecursionError, pickle.PicklingError) as error:
             warn(
                 f"This result is not cached, since a change in its inputs could not be seen: "

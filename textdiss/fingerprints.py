@@ -5,13 +5,16 @@ known by its instructions, and by every function, class and value that they refe
 """
 
 import dis
+import glob
 import inspect
 import marshal
+import os
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -22,6 +25,7 @@ import xxhash
 from scipy import sparse
 
 _SCALARS = (type(None), bool, int, float, complex, str, bytes, type(Ellipsis))
+_MOST_FILES = 200_000  # in a folder that is watched
 _INSTALLED_FOLDERS = {"site-packages", "dist-packages"}
 # What Python keeps in a class for its own use. None of it changes what the class computes.
 _CLASS_BOOKKEEPING = {
@@ -82,6 +86,8 @@ def _parts(value: Any) -> Any:
         if set(map(type, value)) <= set(_SCALARS):
             return sorted(map(repr, value))
         return sorted(map(deep_fingerprint, value))
+    if isinstance(value, os.PathLike):
+        return os.fspath(value), file_states(Path(value).expanduser())
     if isinstance(value, pd.DataFrame):
         return value.columns, value.index, [column.array for _, column in value.items()]
     if isinstance(value, pd.Series):
@@ -111,6 +117,31 @@ def _parts(value: Any) -> Any:
     if callable(getattr(value, "__wrapped__", None)) or isinstance(value, classmethod):
         return type(value), value.__wrapped__  # such as what lru_cache or numba returns
     return _object_parts(value)
+
+
+def file_states(path: Path) -> list[tuple[str, int, int, int]]:
+    """Return the name, size and times of change of a file, or of each file in a folder."""
+    found = list(islice(path.rglob("*"), _MOST_FILES + 1)) if path.is_dir() else [path]
+    if len(found) > _MOST_FILES:
+        raise ValueError(f"{path} has over {_MOST_FILES:,} files to watch.")
+    states = {file: file.stat() for file in sorted(found) if file.is_file()}
+    return [
+        (str(file.resolve()), state.st_size, state.st_mtime_ns, state.st_ctime_ns)
+        for file, state in states.items()
+    ]
+
+
+def paths_named(values: Iterable[Any]) -> list[Path]:
+    """Return the files and folders that any strings among some values name, or match."""
+    paths: list[Path] = []
+    for value in values:
+        for name in value if isinstance(value, list | tuple) and len(value) < 1000 else [value]:
+            # A separator such as "/" or "." is not meant as a folder.
+            if isinstance(name, str) and name.isprintable() and any(map(str.isalnum, name)):
+                name = os.path.expanduser(name)
+                matches = sorted(glob.glob(name, recursive=True)) if "*" in name else [name]
+                paths += map(Path, filter(os.path.exists, matches))
+    return paths
 
 
 def _object_parts(value: Any) -> Any:
@@ -154,7 +185,10 @@ def _function_parts(function: FunctionType) -> Any:
         raise TypeError(f"Cannot tell what {function.__name__} imports: {error}") from error
     reached = [_members_used(part, names, set()) for part in [*used.values(), *enclosed]]
     defaults = function.__defaults__, function.__kwdefaults__
-    return function.__name__, function.__code__, defaults, enclosed, used, reached, vars(function)
+    constants = [constant for code in codes for constant in code.co_consts]
+    files = paths_named([*used.values(), *enclosed, *constants])
+    uses = enclosed, used, reached, files
+    return function.__name__, function.__code__, defaults, uses, vars(function)
 
 
 def with_nested(code: CodeType) -> Iterator[CodeType]:

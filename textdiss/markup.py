@@ -1,6 +1,7 @@
 """Show users' text in a notebook as text, although Jupyter typesets whatever is between $ signs."""
 
 from collections.abc import Iterable
+from html import escape
 
 import pandas as pd
 
@@ -11,20 +12,28 @@ def without_maths(html: str) -> str:
 
 
 class _LiteralFrame(pd.DataFrame):
-    """A DataFrame in which Jupyter typesets nothing."""
+    """A DataFrame in which Jupyter typesets nothing, and which shows any ``attrs["method"]``."""
 
     @property
     def _constructor(self) -> type["_LiteralFrame"]:
         return _LiteralFrame
 
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [super().__repr__(), self.attrs.get("method")]))
+
     def _repr_html_(self) -> str | None:
-        html = super()._repr_html_()
-        return None if html is None else without_maths(html)
+        table, method = super()._repr_html_(), self.attrs.get("method")
+        note = f"<p>{escape(method)}</p>" if method else ""
+        return None if table is None else without_maths(table + note)
 
 
-def literal(table: pd.DataFrame, texts: Iterable[str]) -> pd.DataFrame:
-    """Return a table that shows ``texts`` as typed. Only a $ calls for any change."""
-    if not any("$" in text for text in texts):
+def literal(table: pd.DataFrame, texts: Iterable[str], **record: object) -> pd.DataFrame:
+    """Return a table that shows ``texts`` as typed, and has a ``record`` of how it was made.
+
+    Only a $, or a ``method`` to show, calls for more than a plain DataFrame.
+    """
+    table.attrs |= record
+    if "method" not in record and not any("$" in text for text in texts):
         return table
     protected = _LiteralFrame(table)
     protected.attrs = table.attrs

@@ -43,10 +43,6 @@ class LengthWarning(TextdissWarning):
     """Unequal lengths can account for much of a result."""
 
 
-class DependenceWarning(TextdissWarning):
-    """Texts or words that belong together are taken as separate evidence."""
-
-
 class LeakageWarning(TextdissWarning):
     """A method is tested on texts or authors that it has learned from."""
 

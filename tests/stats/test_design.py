@@ -57,7 +57,7 @@ def test_a_text_with_no_label_is_left_out_by_name(corpus, call, blank):
 @pytest.mark.parametrize("call", BY_UNIT)
 def test_a_text_with_no_unit_is_named(corpus, call):
     cells = [None, *corpus.metadata["president"].iloc[1:]]
-    with pytest.warns(td.DependenceWarning, match=f"No 'u' is given for '{corpus.ids[0]}'"):
+    with pytest.warns(td.AssumptionWarning, match=f"No 'u' is given for '{corpus.ids[0]}'"):
         BY_UNIT[call](with_column(corpus, u=cells))
 
 

@@ -91,7 +91,7 @@ def test_a_planted_word_is_a_difference(addresses):
     assert td.compare_groups(td.read_corpus(passages), "planted", measure="jsd").p_value < 0.01
 
 
-@pytest.mark.filterwarnings("ignore::textdiss.DependenceWarning")
+@pytest.mark.filterwarnings("ignore::textdiss.AssumptionWarning")
 def test_random_labels_of_presidents_are_rejected_at_the_nominal_rate(union, random_halves):
     distances = td.pairwise(union, "cosine_delta")
 

@@ -15,7 +15,7 @@ from textdiss.measures.engine import check_matrix_size
 
 def describe_compare(compare: ArgumentParser) -> None:
     """Add the options of ``textdiss compare``."""
-    options.add_one_measure(compare, default="jsd")
+    options.add_one_measure(compare)
     compare.add_argument("--plot", metavar="FILE", help="draw it, as .png, .svg or .pdf")
     compare.add_argument(
         "--kind", choices=["dendrogram", "heatmap", "map"], default="dendrogram",
@@ -36,10 +36,7 @@ def describe_evaluate(evaluate: ArgumentParser) -> None:
     evaluate.add_argument(
         "--alpha", action="append", type=float, metavar="A", help="an order of JSD; may be repeated"
     )
-    evaluate.add_argument(
-        "--unit", metavar="COLUMN",
-        help="such as the speaker: pairs within one are left out, and intervals resample them",
-    )  # fmt: skip
+    options.add_unit(evaluate)
     evaluate.add_argument("--seed", type=int, default=0, help="default: 0")
     evaluate.set_defaults(run=_evaluate)
     options.add_shared_options(evaluate)
@@ -81,8 +78,7 @@ def _plot(args: Namespace, table: pd.DataFrame, corpus: td.Corpus) -> None:
 
 
 def _evaluate(args: Namespace) -> None:
-    implied = (["jsd"] if args.alpha else []) + ([] if args.m is None else ["ness"])
-    measures = options.measures(args.measure or implied, args.alpha or [], args.m)
+    measures = options.measures(args.measure or [], args.alpha or [], args.m)
     check_outputs(args)
     corpus = options.read_for(args, measures)
     table = td.evaluate(corpus, args.by, measures or None, args.seed, unit=args.unit)
@@ -90,3 +86,4 @@ def _evaluate(args: Namespace) -> None:
         save_table(table.set_index("measure"), args.out)
     if may_print(args):
         print(table.to_string(index=False, float_format="{:.3f}".format))
+        print(table.attrs["method"])

@@ -6,10 +6,12 @@ import textdiss as td
 from textdiss.cli import options
 from textdiss.cli.options import check_outputs, may_print, save_plot
 from textdiss.io.export import save_table
+from textdiss.measures.names import DEFAULT, resolve
 from textdiss.stats.permutation import LEVEL, check_draws
 
 _OF_THE_TEST = [
     "effect", "chance_effect", "pseudo_f", "p_value", "least_p_value", "spread_p_value",
+    "measure", "unit", "length",
 ]  # fmt: skip
 _FORMATS = {
     "effect": "{:+.2f}", "low": "{:+.2f}", "high": "{:+.2f}", "q_value": "{:.2g}",
@@ -19,16 +21,13 @@ _FORMATS = {
 
 def _add_columns(command: ArgumentParser) -> None:
     command.add_argument("--by", required=True, metavar="COLUMN", help="the column of groups")
-    command.add_argument(
-        "--unit", metavar="COLUMN",
-        help="what ties texts together, such as the speaker; default: each text stands alone",
-    )  # fmt: skip
+    options.add_unit(command)
 
 
 def describe_groups(command: ArgumentParser) -> None:
     """Add the options of ``textdiss groups``."""
     _add_columns(command)
-    options.add_one_measure(command, default="cosine_delta")
+    options.add_one_measure(command)
     add = command.add_argument
     add("--draws", type=int, default=999, metavar="N", help="permutations; default: %(default)s")
     add("--seed", type=int, default=0, help="default: 0")
@@ -50,7 +49,7 @@ def describe_keywords(command: ArgumentParser) -> None:
 
 
 def _groups(args: Namespace) -> None:
-    measure = options.one_measure(args)
+    measure = options.one_measure(args) or resolve(DEFAULT)
     check_draws(args.draws)
     check_outputs(args)
     corpus = options.read_for(args, [measure])
@@ -75,6 +74,7 @@ def _keywords(args: Namespace) -> None:
     if may_print(args):
         found, groups = (table["q_value"] <= LEVEL).sum(), table["group"].unique()
         print(f"{found:,} of {len(table):,} words have a q-value of at most {LEVEL}.")
+        print(table.attrs["method"])
         whose = repr(groups[0]) if len(groups) == 1 else "the word's group"
         print(f"An effect of +1 means twice as frequent in {whose}, and -1 half as frequent.")
         names = ["marks"] if len(groups) == 1 else ["group", "marks"]

@@ -16,7 +16,7 @@ from textdiss.io.finding import find
 from textdiss.io.frequencies import read_word_list
 from textdiss.io.reading import Layout, open_texts, read_count_table, stylo_table
 from textdiss.measures.base import Measure
-from textdiss.measures.names import MEASURES, resolve
+from textdiss.measures.names import DEFAULT, MEASURES, resolve
 from textdiss.messages import InputWarning, warn
 from textdiss.storage import atomic, check_output, is_stream
 from textdiss.text.embeddings import Embed
@@ -164,7 +164,7 @@ def count(args: Namespace, needs_vectors: bool, remainder: str = "drop") -> td.C
             empty=args.empty,
             dehyphenate=args.dehyphenate,
             remainder=remainder,
-            keep_text=False,  # no command looks at it again
+            keep_text="unit" in args,  # the tests may cut it, and no other command needs it
         )
     return corpus
 
@@ -182,15 +182,29 @@ def add_shared_options(
     add_options(command)
 
 
-def add_one_measure(command: ArgumentParser, default: str) -> None:
+def add_unit(command: ArgumentParser) -> None:
+    """Describe the options that say which texts are not separate evidence."""
+    add = command.add_mutually_exclusive_group().add_argument
+    add(
+        "--unit", metavar="COLUMN",
+        help="what ties texts together, such as the speaker; default: found, and reported",
+    )  # fmt: skip
+    add("--no-unit", dest="unit", action="store_const", const=False, help="texts are independent")
+
+
+def add_one_measure(command: ArgumentParser) -> None:
     """Describe ``--measure`` and ``--alpha``, for a command that takes one measure."""
-    command.add_argument("--measure", default=default, metavar="NAME", help=f"default: {default}")
+    command.add_argument("--measure", metavar="NAME", help=f"default: {DEFAULT}")
     command.add_argument("--alpha", type=float, metavar="A", help="the order of a JSD; default: 1")
 
 
-def one_measure(args: Namespace) -> Measure:
-    """Return the measure that those options and ``--m`` describe."""
-    return measures([args.measure], [] if args.alpha is None else [args.alpha], args.m)[0]
+def one_measure(args: Namespace) -> Measure | None:
+    """Return the measure that those options and ``--m`` describe, if they describe any."""
+    alphas = [] if args.alpha is None else [args.alpha]
+    chosen = measures([args.measure] if args.measure else [], alphas, args.m)
+    if len(chosen) > 1:
+        raise ValueError("--alpha and --m together need --measure truncated_jsd.")
+    return chosen[0] if chosen else None
 
 
 def _with(measure: Measure, parameter: str, value: float) -> Measure | None:
@@ -203,7 +217,11 @@ def _with(measure: Measure, parameter: str, value: float) -> Measure | None:
 
 
 def measures(names: list[str], alphas: list[float], m: int | None) -> list[Measure]:
-    """Give each JSD among the measures each of the orders, and ``m`` to any that takes it."""
+    """Give each JSD among the measures each of the orders, and ``m`` to any that takes it.
+
+    With no names, an order stands for the JSD, and ``m`` for NESS.
+    """
+    names = names or ["jsd"] * bool(alphas) + ["ness"] * (m is not None)
     chosen = [resolve(name) for name in names]
     options: dict[str, tuple[Sequence[float], str]] = {
         "alpha": (alphas, "the order of a JSD"),
@@ -220,9 +238,9 @@ def measures(names: list[str], alphas: list[float], m: int | None) -> list[Measu
     return chosen
 
 
-def read_for(args: Namespace, measures: list[Measure]) -> td.Corpus:
+def read_for(args: Namespace, measures: Sequence[Measure | None]) -> td.Corpus:
     """Read and shape the corpus, with vectors if one of the measures needs them."""
-    return read(args, any(measure.reads == "vectors" for measure in measures))
+    return read(args, any(measure and measure.reads == "vectors" for measure in measures))
 
 
 def check_outputs(args: Namespace, table: str = "out") -> None:

@@ -138,7 +138,8 @@ def _prepare(args: Namespace) -> None:
 
 def _embedder(args: Namespace) -> Embedder | None:
     budget = args.budget or None
-    return Embedder(args.model, budget=budget, precision=args.precision) if args.embed else None
+    as_published = Embedder(args.model, budget=budget, precision=args.precision, weighted=False)
+    return as_published if args.embed else None
 
 
 def _report(out: Path) -> None:

@@ -10,6 +10,7 @@ from textdiss.cli.options import check_not_an_input, check_outputs, may_print, s
 from textdiss.corpus.labels import find_column
 from textdiss.io.export import save_table
 from textdiss.measures.engine import check_matrix_size
+from textdiss.measures.names import DEFAULT, resolve
 from textdiss.stats.geometry import LINKAGES
 from textdiss.storage import atomic, check_output
 from textdiss.studies.trees import check_settings
@@ -19,7 +20,7 @@ _NOT_NEWICK = (".csv", ".tsv", ".xlsx", ".png", ".svg", ".pdf")
 
 def describe_tree(command: ArgumentParser) -> None:
     """Add the options of ``textdiss tree``."""
-    options.add_one_measure(command, default="cosine_delta")
+    options.add_one_measure(command)
     add = command.add_argument
     add("--linkage", choices=LINKAGES, default="average", help="default: %(default)s")
     add("--draws", type=int, default=100, metavar="N", help="of half the words; default: 100")
@@ -45,7 +46,7 @@ def _check_outputs(args: Namespace) -> None:
 
 
 def _tree(args: Namespace) -> None:
-    measure = options.one_measure(args)
+    measure = options.one_measure(args) or resolve(DEFAULT)
     check_settings(args.linkage, args.draws, args.seed)
     _check_outputs(args)
     texts = options.least_texts(args)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,11 +19,11 @@ from textdiss.corpus.building import Features, Recipe, Texts, measure
 from textdiss.corpus.count_tables import CountTable, count_table
 from textdiss.corpus.labels import Column, group_rows
 from textdiss.corpus.metadata import match_metadata, shared_columns
-from textdiss.corpus.passages import overlapping_rows, passage_starts
+from textdiss.corpus.passages import is_overlapping, passage_sources, passage_starts
 from textdiss.corpus.running_text import RunningText
 from textdiss.corpus.word_lists import WordList
 from textdiss.markup import literal, without_maths
-from textdiss.messages import DependenceWarning, LeftOutWarning, listing, warn
+from textdiss.messages import LeftOutWarning, listing, warn
 from textdiss.storage import PathLike
 from textdiss.text.counting import MAX_COUNT
 from textdiss.text.embeddings import Embed, Embedder
@@ -33,6 +33,7 @@ from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
 from textdiss.text.tokens import Tokenizer
 
 _NEARLY_ALL = 0.98  # of a text's words, allowing for frequencies that were rounded
+_TOKENS_PER_SPACE = 0.8  # at least: a number or a lone dash may be no token
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,6 +63,8 @@ class Corpus:
         Whether ``counts`` holds each word's share of its text. Every length is then 1.
     selection
         If only some words were kept, a digest that tells which. Otherwise ``None``.
+    is_word_list
+        Whether those words were chosen by number or by name, so that a Delta reads them all.
     """
 
     ids: list[str]
@@ -75,6 +78,7 @@ class Corpus:
     embed: Embedder | None = None
     relative: bool = False
     selection: str | None = None
+    is_word_list: bool = field(default=False, kw_only=True)
     # The running text, with the counts that are of it.
     _text: tuple[RunningText, sparse.csr_matrix] | None = field(default=None, kw_only=True)
 
@@ -273,6 +277,7 @@ class Corpus:
         size, has_excerpts = sum(map(len, text.originals)), text.is_part.any()
         given = Texts(self.ids, text.to_cut(), size, self.metadata, None, bool(has_excerpts))
         cut = from_matrix(**measure(given, recipe))
+        cut = replace(cut, is_word_list=self.is_word_list)
         return only_words(cut, self.vocabulary, self.selection) if self.selection else cut
 
     def pool(self, by: str) -> Corpus:
@@ -281,7 +286,7 @@ class Corpus:
         Labels are read as `labels` reads them, and become the ids. A text with a blank cell is left
         out, with a warning. The metadata keeps the columns on which each pool's texts agree. A
         pool's vector is the mean of its texts', weighted by their lengths. Its running text is
-        theirs, one after another.
+        theirs, one after another. Passages that overlap are refused.
 
         Examples
         --------
@@ -300,10 +305,10 @@ class Corpus:
             warn(
                 f"Left out of the pools, as texts with no {by!r}: {listing(blank)}.", LeftOutWarning
             )
-        if len(overlapping_passages(self)):
-            warn(
-                "The passages overlap, so pooling them counts some words more than once.",
-                DependenceWarning,
+        if overlapping(self, within=column.keys).any():
+            raise ValueError(
+                "These passages overlap, so a pool would count some words twice. Pool the whole "
+                "texts, or passages that were cut without step= (--step)."
             )
         labels, groups = list(map(str, pools)), list(pools.values())
         pooled = joined(self, groups, labels)
@@ -325,8 +330,9 @@ class Corpus:
         """Return the same texts with only some of their words, commonest first.
 
         The lists are applied first, then ``in_share``, then ``most_frequent``. The ``lengths``
-        stay, so a Delta still takes a word's frequency in the whole text. The JSD compares the
-        distributions of the words that are kept. The running text stays whole.
+        stay, so a Delta still takes a word's frequency in the whole text. After
+        ``most_frequent`` or ``words``, it reads all that are kept, however many. The JSD compares
+        the distributions of the words that are kept. The running text stays whole.
 
         Parameters
         ----------
@@ -352,7 +358,8 @@ class Corpus:
         vocabulary = [self.vocabulary[k] for k in columns]
         if self.selection and words is None:
             selection = word_lists.digest_of(vocabulary)
-        return only_words(self, vocabulary, selection)
+        is_word_list = self.is_word_list or most_frequent is not None or words is not None
+        return replace(only_words(self, vocabulary, selection), is_word_list=is_word_list)
 
     def save(self, path: PathLike, *, keep_text: bool = False) -> None:
         """Write one Parquet file, with a format version, that `Corpus.load` reads.
@@ -393,7 +400,7 @@ def _text_to_cut(corpus: Corpus) -> tuple[RunningText, Tokenizer]:
             "This corpus was stored, and a tokeniser of your own is not. Give it again, as in "
             "td.Corpus.from_texts(corpus.texts, corpus.metadata, tokenizer=..., window=...)."
         )
-    if len(overlapping_passages(corpus)):
+    if overlapping(corpus).any():
         raise ValueError("These passages overlap, so theirs would repeat. Cut the whole texts.")
     return text, text.tokenizer
 
@@ -429,11 +436,35 @@ def require_counts(corpus: Corpus, who: str) -> None:
         )
 
 
-def overlapping_passages(corpus: Corpus) -> np.ndarray:
-    """Return the two rows of each pair of successive passages that are known to share tokens."""
-    if isinstance(corpus.features, Characters):  # whose lengths are not in tokens
-        return np.empty((0, 2), int)
-    return overlapping_rows(corpus.ids, corpus.metadata, corpus.lengths)
+def overlapping(corpus: Corpus, within: Iterable[Hashable] | None = None) -> np.ndarray:
+    """Mark the passages that repeat an earlier one's tokens: any, or one with the same label."""
+    starts = passage_starts(corpus.ids, corpus.metadata)
+    if np.isnan(starts).all():
+        return np.zeros(len(corpus), bool)
+    sources = passage_sources(corpus.ids, corpus.metadata)
+    if within is not None:
+        sources = pd.factorize(pd.Series(zip(sources, within, strict=True)))[0]
+    return is_overlapping(sources, starts, _least_tokens(corpus))
+
+
+def _least_tokens(corpus: Corpus) -> np.ndarray:
+    """Return each passage's tokens or, from counts of characters, a little less than its spaces."""
+    if not isinstance(corpus.features, Characters):
+        return corpus.lengths
+    if (text := running_text(corpus)) and text.is_part.any():
+        return np.add.reduceat(text.spans[:, 2] - text.spans[:, 1], text.bounds[:-1])
+    return _TOKENS_PER_SPACE * (corpus.counts @ np.char.startswith(corpus.vocabulary, " "))
+
+
+def can_be_cut(corpus: Corpus) -> bool:
+    """Whether the corpus has its running text, and the tokeniser to read that with."""
+    text = running_text(corpus)
+    return text is not None and text.tokenizer is not None
+
+
+def without_vectors(corpus: Corpus) -> Corpus:
+    """Return the same texts, whose passages will then not be embedded."""
+    return replace(corpus, vectors=None, embed=None)
 
 
 def _rows_for(ids: list[str], metadata: pd.DataFrame | None) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import calendar
 import datetime
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,12 @@ _PACKED_DATE = re.compile(r"[12]\d{3}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _DAY_OR_MONTH_FIRST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?\d{4}\b")
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _MONTHS = 12
+_LIKELY_YEAR = r"(1[2-9]|20)\d\d"
+# A year or a decade, a fraction, or a date that has a year at either end.
+_ON_A_SCALE = re.compile(
+    rf"(ca?\.? ?)?{_LIKELY_YEAR}(\?|['’]?s)?|[-+]?\d*[.,]\d+|{_LIKELY_YEAR}[-–/.]\d.*"
+    rf"|(.*\d.*|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*)[-/. ]{_LIKELY_YEAR}"
+)
 
 
 class Times(NamedTuple):
@@ -35,6 +41,17 @@ class Times(NamedTuple):
     unreadable: list[str]  # the ids of the cells that have digits, but no year
     only_the_year: list[str]  # of those in which nothing else could be read
     order_is_a_guess: bool  # whether 03/04/1850 was read as 3 April, with nothing to settle it
+
+
+def are_numbers(labels: Sequence[str]) -> bool:
+    """Whether every label is a number."""
+    return all(map(_NUMBER.fullmatch, labels))
+
+
+def is_on_a_scale(labels: Sequence[str]) -> bool:
+    """Whether some labels are years, dates or measurements, and not names or codes."""
+    on_a_scale = [bool(_ON_A_SCALE.fullmatch(label)) for label in labels]
+    return 2 * sum(on_a_scale) > len(labels) or (are_numbers(labels) and any(on_a_scale))
 
 
 def read_times(cells: Mapping[str, Any]) -> Times:

@@ -63,7 +63,7 @@ def check_same_features(corpus: Corpus, other: Corpus) -> None:
             f"The corpora have different features ({corpus.features} and {other.features}). "
             "Read both with the same features=."
         )
-    warn_of_dropped_words(corpus, other)
+    check_no_dropped_words(corpus, other)
 
 
 def _may_lack_words(corpus: Corpus, other: Corpus) -> bool:
@@ -71,10 +71,10 @@ def _may_lack_words(corpus: Corpus, other: Corpus) -> bool:
     return is_cut_otherwise and not set(corpus.vocabulary).issuperset(other.vocabulary)
 
 
-def warn_of_dropped_words(corpus: Corpus, other: Corpus) -> None:
-    """Warn if ``corpus`` was cut down, and may have lost words that ``other`` has."""
+def check_no_dropped_words(corpus: Corpus, other: Corpus) -> None:
+    """Refuse a ``corpus`` that was cut down, and may have lost words that ``other`` has."""
     if _may_lack_words(corpus, other):
-        warn(_CUT_APART, MismatchWarning)
+        raise ValueError(_CUT_APART)
 
 
 def check_same_vectors(corpus: Corpus, other: Corpus) -> None:
@@ -82,17 +82,16 @@ def check_same_vectors(corpus: Corpus, other: Corpus) -> None:
     if corpus.embed != other.embed:
         raise ValueError("The corpora were embedded differently. Give both the same embed=.")
     if corpus.embed and other.embed and corpus.embed.as_written != other.embed.as_written:
-        warn(
+        raise ValueError(
             "One corpus was embedded as written and the other as tokens, which adds to every "
-            "distance between them. Give both the same td.Embedder(model, as_written=...).",
-            MismatchWarning,
+            "distance between them. Give both the same td.Embedder(model, as_written=...)."
         )
     are_of_tokens = corpus.embed is not None and not corpus.embed.as_written
     if are_of_tokens and not same_tokenizer(corpus.tokenizer, other.tokenizer):
-        warn(
+        raise ValueError(
             "The vectors are of tokens, and the corpora were tokenised differently "
-            f"({corpus.tokenizer!r} and {other.tokenizer!r}), which adds to every distance.",
-            MismatchWarning,
+            f"({corpus.tokenizer!r} and {other.tokenizer!r}), which adds to every distance. Read "
+            "both with the same tokenizer=."
         )
 
 
@@ -131,6 +130,7 @@ def _stacked(
         embed=first.embed if has_vectors else None,
         relative=relative,
         selection=next(filter(None, (part.selection for part in parts)), None),
+        is_word_list=all(part.is_word_list for part in parts),
     )
 
 
@@ -187,8 +187,8 @@ def _check_parts(parts: list[Corpus], name: str | None) -> None:
         raise ValueError(f"The metadata already has a column {name!r}. Choose another name=.")
     if len({part.relative for part in parts}) > 1:
         raise ValueError("Some of the corpora have counts, and some only relative frequencies.")
-    if any(_may_lack_words(*pair) for pair in permutations(parts, 2)):
-        raise ValueError(_CUT_APART)
+    for pair in permutations(parts, 2):
+        check_no_dropped_words(*pair)
     for part in parts[1:]:
         check_comparable(parts[0], part)
     embedded = [part for part in parts if part.vectors is not None]

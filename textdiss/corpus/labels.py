@@ -14,8 +14,18 @@ from textdiss.messages import listing
 
 FILE_COLUMNS = ("file", "filename", "file name", "file_name", "fileid", "path")
 ID_COLUMNS = ("id", *FILE_COLUMNS, "doc_id", "name")
+# A column that names who wrote each text, as ``author``, ``Speakers`` or ``president_id`` do.
+_OF_WRITERS = re.compile(
+    r"(\w+ )?(author|writer|speaker|creator|poet|novelist|playwright|journalist|president|person"
+    r"|user|student|participant|respondent|autor|autore|auteur)s? ?(id|name|full|code)?"
+)
 # As a spreadsheet writes a whole number. Three zeros would be a thousand.
 _WHOLE_NUMBER = re.compile(r"([-+]?\d+)[.,]00?")
+_MISSING = re.compile(
+    r"[(\[<]?(\?*|[-‐‑‒–—−]+|unknown\??|not known|#?n/a|n\.a\.?|#nv|nan|null)[)\]>]?|<na>"
+)
+# R writes NA for a missing value. But among such labels these two mean something.
+_REAL_AMONG = {"NA": re.compile("[A-Z]{2}"), "-": re.compile(r"\+")}
 
 
 def fold(value: object) -> str:
@@ -30,10 +40,38 @@ def label_key(label: object) -> str:
     return whole[1] if whole else folded
 
 
-def entries(cell: Any) -> list[Any]:
-    """Return what a cell lists, less any blanks."""
+def names_writers(column: object) -> bool:
+    """Whether a column's name says that it holds who wrote each text."""
+    return bool(_OF_WRITERS.fullmatch(" ".join(name_words(column))))
+
+
+def name_words(column: object) -> list[str]:
+    """Return the words of a column's name, however they are joined."""
+    return re.findall(r"[^\W_]+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", str(column))))
+
+
+def _listed(cell: Any) -> list[Any]:
     listed = sorted(cell, key=str) if pd.api.types.is_list_like(cell) else [cell]
-    return [entry for entry in listed if pd.isna(entry) is not True and fold(entry)]
+    return [entry for entry in listed if pd.isna(entry) is not True]
+
+
+def _is_missing(entry: object) -> bool:
+    return str(entry).strip() == "NA" or bool(_MISSING.fullmatch(fold(entry)))
+
+
+def entries(cell: Any) -> list[Any]:
+    """Return what a cell lists, less any blanks and the likes of ``?`` and ``N/A``."""
+    return [entry for entry in _listed(cell) if not _is_missing(entry)]
+
+
+def _missing_among(written: set[str]) -> set[str]:
+    """Return those of a column's labels that stand for no label."""
+    real = {
+        label
+        for label, kin in _REAL_AMONG.items()
+        if label in written and any(map(kin.fullmatch, written - {label}))
+    }
+    return set(filter(_is_missing, written - real))
 
 
 def find_column(columns: Iterable[object], name: str, where: str = "The metadata") -> object:
@@ -79,7 +117,10 @@ class Column:
 
     @cached_property
     def _entries(self) -> list[dict[str, Any]]:
-        return [{label_key(e): e for e in reversed(entries(cell))} for cell in self.cells]
+        listed = list(map(_listed, self.cells))
+        written = {str(entry) for own in listed for entry in own}
+        keys = {text: label_key(text) for text in written - _missing_among(written)}
+        return [{keys[str(e)]: e for e in reversed(own) if str(e) in keys} for own in listed]
 
     @cached_property
     def keys(self) -> list[tuple[str, ...]]:

@@ -52,13 +52,17 @@ def _out_of_the_way(metadata: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
     return metadata.rename(columns={name: f"text_{name}" for name in taken})
 
 
-def overlapping_rows(ids: Sequence[str], metadata: pd.DataFrame, lengths: np.ndarray) -> np.ndarray:
-    """Return the two rows of each pair of successive passages that share tokens."""
-    starts = passage_starts(ids, metadata)
-    if np.isnan(starts).all():
-        return np.empty((0, 2), int)
-    spans = metadata[["source"]].assign(start=starts, end=starts + lengths, row=range(len(ids)))
-    spans = spans.sort_values("start")
-    before = spans.groupby("source")[["end", "row"]].shift()
-    overlaps = spans["start"] < before["end"]
-    return np.column_stack([before["row"][overlaps], spans["row"][overlaps]]).astype(int)
+def passage_sources(ids: Sequence[str], metadata: pd.DataFrame) -> np.ndarray:
+    """Return the id of the text that each passage was cut from. Any other text keeps its own."""
+    places = zip(ids, passage_starts(ids, metadata), strict=True)
+    return np.array([i if np.isnan(start) else i.rpartition(":")[0] for i, start in places], object)
+
+
+def is_overlapping(sources: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Mark the passages to drop, so that no token is left in two. The earlier of two stays."""
+    is_dropped, ends = np.zeros(len(starts), bool), dict.fromkeys(sources, 0.0)
+    for row in np.argsort(starts, kind="stable")[: np.count_nonzero(~np.isnan(starts))]:
+        is_dropped[row] = starts[row] < ends[sources[row]]
+        if not is_dropped[row]:
+            ends[sources[row]] = starts[row] + sizes[row]
+    return is_dropped

@@ -44,7 +44,8 @@ def write(path: PathLike, corpus: Any, text: RunningText | None) -> None:
         features = {**asdict(features), "vocabulary": None}
     elif isinstance(features, Characters):
         features = {"characters": features.n}
-    header = {name: getattr(corpus, name) for name in ("tokenizer", "relative", "selection")}
+    recorded = ("tokenizer", "relative", "selection", "is_word_list")
+    header = {name: getattr(corpus, name) for name in recorded}
     header |= {"features": features, "embed": asdict(corpus.embed) if corpus.embed else None}
     storage.write_table(
         pa.table(columns),
@@ -94,4 +95,5 @@ def read(path: PathLike) -> dict[str, Any]:
         "embed": stored_embedder(header["embed"]) if header["embed"] else None,
         "relative": header.get("relative", False),
         "selection": header.get("selection"),
+        "is_word_list": header.get("is_word_list", False),
     }

@@ -34,6 +34,8 @@ class Traits(NamedTuple):
     has_own_words: bool = False  # whether it looks only at the words of its reference
     seen: Callable[[Corpus], int] = lambda corpus: 0  # how many of some texts it was fitted to
     units: Mapping[str, list[str]] = {}  # the authors that it was fitted to, by their column
+    # A cosine of centred vectors averages 1 over any corpus. This measure's values can all grow.
+    uncentred: "Measure | None" = None
     is_one_product: bool = False  # whether `Measure.block` of all rows does each pair only once
     # Measures of one family share their work. It takes a corpus, the measures and the rows of some
     # pairs, and returns a column for each measure.
@@ -138,7 +140,7 @@ class Wrapper(Measure):
 
     @property
     def _traits(self) -> Traits:
-        return traits(self.inner)._replace(is_one_product=False, family=None)
+        return traits(self.inner)._replace(uncentred=None, is_one_product=False, family=None)
 
 
 class DenseMeasure(Measure):
@@ -176,7 +178,7 @@ class CosineMeasure(DenseMeasure):
         return super()._traits._replace(is_one_product=True)  # of an array with its transpose
 
     def between(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return _one_minus(np.einsum("ij,ij->i", x, y), np.logical_or(x.any(axis=1), y.any(axis=1)))
+        return one_minus(np.einsum("ij,ij->i", x, y), np.logical_or(x.any(axis=1), y.any(axis=1)))
 
     def block(self, data: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         return cosine_block(data[as_slice(i)], data[as_slice(j)])
@@ -198,10 +200,10 @@ def cosine_block(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """One minus the cosine, between all rows of two arrays of unit or zero vectors."""
     has_direction = x.any(axis=1)
     either = True if has_direction.all() else np.logical_or.outer(has_direction, y.any(axis=1))
-    return _one_minus(x @ y.T, either)
+    return one_minus(x @ y.T, either)
 
 
-def _one_minus(cosine: np.ndarray, either: np.ndarray | bool) -> np.ndarray:
+def one_minus(cosine: np.ndarray, either: np.ndarray | bool) -> np.ndarray:
     """A zero vector has no direction: it is at 1 from other vectors, and at 0 from its like."""
     return np.where(either & ~(cosine > 1 - 1e-14), np.minimum(1 - cosine, 2), 0.0)
 

@@ -21,12 +21,16 @@ from textdiss.measures.base import (
     Traits,
     as_slice,
     dense,
+    one_minus,
     unit_rows,
 )
 from textdiss.measures.halves import Halver
-from textdiss.text.matrices import columns_for
+from textdiss.measures.products import Products
+from textdiss.text.matrices import columns_for, row_sums
 
 _ROUNDING = 1e-10  # a spread this small beside its mean is only the error in that mean
+_SPARSE = 0.02  # below this share of cells with a count, a large table is better left sparse
+_LARGE = 10**7  # cells
 
 
 def commonest(corpus: Corpus, most: int) -> list[str]:
@@ -76,15 +80,49 @@ class _ZScores:
         return self[:] if self.shape[0] * self.shape[1] <= limits.MAX_DENSE_CELLS else self
 
 
+class _SparseCosines:
+    """The cosines of z-scores, from the words that each text has.
+
+    A row of z-scores is s - c, where s is sparse and c is the same for all. So the product of two
+    is s·s' - (s·c - c·c / 2) - (s'·c - c·c / 2).
+    """
+
+    def __init__(self, scores: _ZScores) -> None:
+        scaled, centre = (
+            scores.rates @ sparse.diags(1 / scores.spreads),
+            scores.means / scores.spreads,
+        )
+        offsets = scaled @ centre - centre @ centre / 2
+        squares = row_sums(scaled.power(2)) - 2 * offsets
+        self._has_direction = squares > _ROUNDING * (centre @ centre)
+        self._scales = np.where(self._has_direction, squares, np.inf) ** -0.5
+        self._offsets = offsets * self._scales
+        self._products = Products((sparse.diags(self._scales) @ scaled).sorted_indices())
+
+    def pairs(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        shifts = self._offsets[i] * self._scales[j] + self._scales[i] * self._offsets[j]
+        either = self._has_direction[i] | self._has_direction[j]
+        return one_minus(self._products.of_pairs(i, j) - shifts, either)
+
+    def block(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        of_i = np.column_stack([self._offsets[i], self._scales[i], np.ones(len(i))])
+        values = of_i @ np.array([self._scales[j], self._offsets[j], np.ones(len(j))])
+        values -= self._products.of_block(i, j)
+        values[values < 1e-14] = 0
+        values[np.ix_(~self._has_direction[i], ~self._has_direction[j])] = 0
+        return values
+
+
 @dataclass(frozen=True)
 class _Delta(Measure):
-    words: int = 5000
+    words: int | None = None
     reference: Corpus | None = field(default=None, repr=False)
     _label: ClassVar[str]
+    _usual_words: ClassVar[int]
     _unit_length: ClassVar[bool]  # whether each text's z-scores are scaled to length one
 
     def __post_init__(self) -> None:
-        if self.words < 1:
+        if self.words is not None and self.words < 1:
             raise ValueError(f"words must be at least 1, not {self.words}.")
 
     @property
@@ -100,14 +138,16 @@ class _Delta(Measure):
 
     @property
     def name(self) -> str:
-        return self._label if self.words == type(self).words else f"{self._label}({self.words})"
+        is_usual = self.words in (None, self._usual_words)
+        return self._label if is_usual else f"{self._label}({self.words})"
 
     def _statistics(self, source: Corpus) -> tuple[list[str], np.ndarray, np.ndarray]:
         if len(source) < LEAST_REFERENCE:
             raise ValueError(
                 f"{self.name} needs a corpus of {LEAST_REFERENCE} or more texts: pass reference=."
             )
-        words = commonest(source, self.words)
+        usual = len(source.vocabulary) if source.is_word_list else self._usual_words
+        words = commonest(source, self.words or usual)
         means, spreads = _means_and_spreads(frequencies(source, words))
         varies = np.flatnonzero(spreads > _ROUNDING * means)
         if not len(varies):
@@ -122,9 +162,6 @@ class _Delta(Measure):
         check_comparable(corpus, self.reference or corpus)
         words, mean, spread = self._of_reference or self._statistics(corpus)
         return words, _ZScores(frequencies(corpus, words), mean, spread, unit_length)
-
-    def represent(self, corpus: Corpus) -> np.ndarray:
-        return self._z_scores(corpus, self._unit_length)[1].whole_if_small()
 
     def halves(self, corpus: Corpus) -> Halves:
         """Halve the chosen words. In a halved corpus, rarer ones would take the free places."""
@@ -146,7 +183,8 @@ class BurrowsDelta(_Delta, DenseMeasure):
     Parameters
     ----------
     words
-        How many of the most frequent words to use. Any that never varies is left out.
+        How many of the most frequent words to use. By default that is 500, or all the words that
+        `Corpus.keep` chose by number or from a list. Any that never varies is left out.
     reference
         Take the words, their means and their standard deviations from this corpus, not
         from the one being compared.
@@ -159,8 +197,10 @@ class BurrowsDelta(_Delta, DenseMeasure):
     4.0
     """
 
-    words: int = 500
-    _label, _unit_length = "burrows_delta", False
+    _label, _usual_words, _unit_length = "burrows_delta", 500, False
+
+    def represent(self, corpus: Corpus) -> np.ndarray:
+        return self._z_scores(corpus, unit_length=False)[1].whole_if_small()
 
     def between(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return np.abs(x - y).mean(axis=1)
@@ -176,7 +216,9 @@ class BurrowsDelta(_Delta, DenseMeasure):
 
 @dataclass(frozen=True)
 class CosineDelta(_Delta, CosineMeasure):
-    """One minus the cosine between z-scored word frequencies; parameters as `BurrowsDelta`.
+    """One minus the cosine between z-scored word frequencies.
+
+    The parameters are those of `BurrowsDelta`, but the usual number of words is 5,000.
 
     Examples
     --------
@@ -186,7 +228,23 @@ class CosineDelta(_Delta, CosineMeasure):
     2.0
     """
 
-    _label, _unit_length = "cosine_delta", True
+    _label, _usual_words, _unit_length = "cosine_delta", 5000, True
+
+    @property
+    def _traits(self) -> Traits:
+        return super()._traits._replace(uncentred=BurrowsDelta(self.words, self.reference))
+
+    def represent(self, corpus: Corpus) -> np.ndarray | _SparseCosines:
+        scores = self._z_scores(corpus, unit_length=True)[1]
+        cells = scores.shape[0] * scores.shape[1]
+        is_sparse = cells > _LARGE and scores.rates.nnz < _SPARSE * cells
+        return _SparseCosines(scores) if is_sparse or cells > limits.MAX_DENSE_CELLS else scores[:]
+
+    def pairs(self, data: np.ndarray | _SparseCosines, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        return data.pairs(i, j) if isinstance(data, _SparseCosines) else super().pairs(data, i, j)
+
+    def block(self, data: np.ndarray | _SparseCosines, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        return data.block(i, j) if isinstance(data, _SparseCosines) else super().block(data, i, j)
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
         words, z = self._z_scores(corpus, unit_length=True)

@@ -10,10 +10,10 @@ from textdiss import limits, parallel
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.joining import (
     check_comparable,
+    check_no_dropped_words,
     check_same_features,
     check_same_vectors,
     stack,
-    warn_of_dropped_words,
 )
 from textdiss.measures.base import Measure, traits
 
@@ -100,7 +100,7 @@ def sides(corpus: Corpus, other: Corpus | None, measure: Measure) -> Sides:
         check = check_same_features if traits(measure).any_tokenizer else check_comparable
         check(corpus, other)
         if not traits(measure).has_own_words and not corpus.selection:
-            warn_of_dropped_words(other, corpus)
+            check_no_dropped_words(other, corpus)
     return Sides(stack(corpus, other), rows, len(corpus) + np.arange(len(other)))
 
 

@@ -29,6 +29,7 @@ from textdiss.text.tokenizer_names import same_tokenizer
 FLOOR = 3e-5  # added to a frequency before its logarithm: one word in 33,000
 CENTRED_AT = np.array([30, 100, 300, 1000, 3000, 10_000, 50_000])  # lengths that have a mean
 _LEAST_COVERAGE = 0.6  # of the usual coverage
+_MOST_STRAYS = 0.02  # the share of a library's texts that may be in other languages
 _CLITIC = re.compile(r"(?:n't|'s|'ll|'d|'ve|'re|'m)$")
 
 
@@ -93,18 +94,20 @@ class Space:
         return f
 
     def _check_coverage(self, corpus: Corpus, covered: np.ndarray) -> None:
-        """Warn of texts in which the measure's words make up an unusually small share."""
-        chance_error = np.sqrt(0.25 / corpus.lengths)  # so that one odd sentence does not warn
+        """Refuse texts that have unusually few of the measure's words. Name a rare stray."""
+        chance_error = np.sqrt(0.25 / corpus.lengths)  # so that one odd sentence passes
         is_foreign = covered + 2 * chance_error < _LEAST_COVERAGE * self.coverage
-        if is_foreign.any():
-            foreign = [corpus.ids[row] for row in np.flatnonzero(is_foreign)]
-            warn(
-                f"The fitted measure's vocabulary covers only {covered[is_foreign].mean():.0%} of "
-                f"the words in {listing(foreign)}, against a usual {self.coverage:.0%}, so its "
-                "distances mean little there. Is that another language or spelling? Use "
-                "cosine_delta, or fit your own with td.fit.",
-                MismatchWarning,
-            )
+        if not is_foreign.any():
+            return
+        foreign = [corpus.ids[row] for row in np.flatnonzero(is_foreign)]
+        finding = (
+            f"The fitted measure's vocabulary covers only {covered[is_foreign].mean():.0%} of the "
+            f"words in {listing(foreign)}, against a usual {self.coverage:.0%}. Is that another "
+            "language or spelling?"
+        )
+        if is_foreign.mean() > _MOST_STRAYS:
+            raise ValueError(f"{finding} Use cosine_delta, or fit your own measure with td.fit.")
+        warn(f"{finding} Such a text comes out far from the rest.", MismatchWarning)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,8 +143,8 @@ class Fitted(DenseMeasure):
 
     It is a weighted mean of one minus the cosine under each projection or, if it was fitted
     to a number, the difference between the two texts' predicted numbers. It is a frozen
-    dataclass, so `dataclasses.replace` gives a variant. It warns of a text that its vocabulary
-    covers poorly, such as one in another language.
+    dataclass, so `dataclasses.replace` gives a variant. It refuses texts that its vocabulary
+    covers poorly, such as those in another language, unless they are rare strays in a library.
 
     Attributes
     ----------
@@ -197,10 +200,9 @@ class Fitted(DenseMeasure):
             raise ValueError(f"{self.name} reads words. Read the texts with features='words'.")
         require_counts(corpus, self.name)
         if corpus.selection and not set(corpus.vocabulary).issuperset(self.space.words):
-            warn(
-                f"{self.name} has its own list of words, and will take those that keep() dropped "
-                "to be absent from the texts. Give it the corpus with all its words.",
-                MismatchWarning,
+            raise ValueError(
+                f"{self.name} has its own list of words, and would take those that keep() dropped "
+                "to be absent from the texts. Give it the corpus with all its words."
             )
         if (needed := self._traits.tokenizer) and not same_tokenizer(corpus.tokenizer, needed):
             raise ValueError(

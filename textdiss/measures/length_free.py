@@ -1,7 +1,6 @@
 """Measures built on D(m), the squared distance between two expected vocabularies at size m."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from math import gamma
 from numbers import Real
 from typing import NamedTuple, Self
@@ -11,43 +10,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from textdiss.corpus.copies import share_text
 from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures import presence
 from textdiss.measures.base import Measure, Traits, pair_columns, pair_counts
 from textdiss.measures.presence import chance, squared_chance
-from textdiss.measures.word_terms import is_small_block, is_small_job
+from textdiss.measures.products import Products
 from textdiss.messages import AssumptionWarning, listing, warn
 from textdiss.text.matrices import row_sums
 
 Array = np.ndarray
 _POINTS = 40
-
-
-class Products:
-    """The rows of a sparse matrix of floats, ready to be multiplied with each other."""
-
-    def __init__(self, rows: sparse.csr_matrix) -> None:
-        self.rows = rows
-
-    def of_pairs(self, i: Array, j: Array) -> Array:
-        """Multiply row ``i[k]`` with row ``j[k]``, for each k."""
-        if is_small_job(self.rows, i, j):
-            return np.asarray(self.rows[i].multiply(self.rows[j]).sum(axis=1)).ravel()
-        from textdiss.measures.kernels import by_pair
-
-        return by_pair.products(self.rows, i, j)
-
-    def of_block(self, i: Array, j: Array) -> Array:
-        """Multiply every row of ``i`` with every row of ``j``."""
-        if is_small_block(self.rows, i, j):
-            return (self.rows[i] @ self.rows[j].T).toarray()
-        from textdiss.measures.kernels import by_word
-
-        return by_word.products(self.rows, self._by_column, i, j)
-
-    @cached_property
-    def _by_column(self) -> sparse.csc_matrix:
-        return self.rows.tocsc()
 
 
 class _Represented(NamedTuple):
@@ -141,7 +114,11 @@ class _SampleMeasure(Measure):
         if (is_undefined := divisor <= 0).any():
             a, b = (data.corpus.ids[rows[is_undefined][0]] for rows in np.broadcast_arrays(i, j))
             raise _undefined(data.name, a, b)
-        return (squares - 2 * products) / divisor
+        values = (squares - 2 * products) / divisor
+        is_negative = (values < 0) & (i != j)
+        first, second = (rows[is_negative] for rows in np.broadcast_arrays(i, j))
+        values[is_negative] *= ~share_text(data.corpus.counts, first, second)
+        return values + 0.0  # which has no negative zero
 
     def contributions(self, corpus: Corpus, i: int, j: int) -> pd.Series:
         (m, name), rows = self._settled(corpus), np.array([i, j])
@@ -155,7 +132,9 @@ class _SampleMeasure(Measure):
         squares = vectors.squares.toarray().sum(axis=0)
         if (divisor := self._divisor(m, squares.sum())) <= 0:
             raise _undefined(name, corpus.ids[i], corpus.ids[j])
-        return pd.Series((squares - 2 * products) / divisor, words)
+        terms = (squares - 2 * products) / divisor
+        is_copy = terms.sum() < 0 and share_text(corpus.counts, rows[:1], rows[1:])[0]
+        return pd.Series(0.0 if is_copy else terms, words)
 
 
 def _undefined(name: str, a: str, b: str) -> ValueError:
@@ -180,8 +159,8 @@ class NESS(_SampleMeasure):
     effect remains, since a short passage has fewer topics than its book. Chapter 17 measures it.
     The name ``"pair_ness"`` gives each pair its own m.
 
-    An estimate near zero may be negative, and is not clipped. The texts must be separate: a copy
-    of a text, or a large part of it, is more like it than chance allows, and scores below zero.
+    An estimate near zero may be negative, and is not clipped. But a copy of a text, or a large
+    part of it, is more like it than chance allows, and scores 0.
     On texts of under a few hundred words the ratio is noisy, and too low, above all at a large m.
 
     Parameters
@@ -342,5 +321,7 @@ def vocabulary_curve(corpus: Corpus, a: str, b: str, m: ArrayLike | None = None)
     squares = squared_chance(x[x > 0], t).sum(axis=1) + squared_chance(y[y > 0], u).sum(axis=1)
     products = (chance(x[in_both], t) * chance(y[in_both], u)).sum(axis=1)
     distance = squares - 2 * products
+    if share_text(corpus.counts, rows[:1], rows[1:])[0]:
+        distance = np.maximum(distance, 0)
     ness = distance / np.where(squares > 0, squares, np.nan)
     return pd.DataFrame({"distance": distance, "ness": ness}, pd.Index(sizes, name="m"))

@@ -14,7 +14,7 @@ import pandas as pd
 
 from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures.anchors import LEAST_ANCHORS, profile_distances
-from textdiss.measures.base import Halves, Measure, Traits, Wrapper
+from textdiss.measures.base import Halves, Measure, Traits, Wrapper, traits
 from textdiss.measures.delta import BurrowsDelta, CosineDelta
 from textdiss.measures.fitted import frozen
 from textdiss.measures.functions import CountFunction, Function
@@ -24,10 +24,14 @@ from textdiss.measures.profiles import DISTANCES, Profile
 from textdiss.measures.sampling import Subsamples, check_long_enough
 from textdiss.measures.vectors import Angular, Euclidean, Manhattan
 from textdiss.measures.vocabulary import Jaccard, Length, Overlap
+from textdiss.messages import AssumptionWarning, warn
 from textdiss.text.matrices import row_sums
 
 MeasureLike = str | Measure | CountFunction
 Measures = MeasureLike | Iterable[MeasureLike] | Mapping[Any, MeasureLike]
+
+DEFAULT = "cosine_delta"  # for every call that has a corpus
+FOR_TWO_TEXTS = "jsd"  # where there is none to take statistics from
 
 
 @dataclass(frozen=True)
@@ -297,6 +301,19 @@ def resolve(measure: MeasureLike) -> Measure:
         f"Unknown measure {measure!r}. Choose from {', '.join(MEASURES)}, "
         "or a transformation with a distance, such as wt+irho."
     )
+
+
+def measure_for(measure: MeasureLike | None, texts: int) -> Measure:
+    """Return the measure that was asked for or else the default, if it has enough ``texts``."""
+    if measure is not None:
+        return resolve(measure)
+    if texts >= (least := traits(resolve(DEFAULT)).least_reference):
+        return resolve(DEFAULT)
+    warn(
+        f"The measure is {FOR_TWO_TEXTS}, since the default, {DEFAULT}, needs {least} texts.",
+        AssumptionWarning,
+    )
+    return resolve(FOR_TWO_TEXTS)
 
 
 def label_of(measure: MeasureLike) -> str:

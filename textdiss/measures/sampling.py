@@ -1,4 +1,4 @@
-"""Draw random words from texts that are known only by their counts, and compare such samples."""
+"""Take samples of texts, as openings or as words drawn at random, and compare such samples."""
 
 import dataclasses
 from collections.abc import Callable
@@ -6,13 +6,17 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from textdiss.corpus.corpus import Corpus, require_counts
+from textdiss.corpus.copies import hashes
+from textdiss.corpus.corpus import Corpus, require_counts, running_text
 from textdiss.measures.base import Measure
 from textdiss.messages import listing
 from textdiss.storage import fingerprint
+from textdiss.text.counting import tokenize
+from textdiss.text.features import Characters
 from textdiss.text.matrices import row_sums
 
 Array = np.ndarray
@@ -137,6 +141,57 @@ def redraw(corpus: Corpus, length: ArrayLike, *, replace: bool = True, seed: int
     return with_counts(
         corpus, draw_words(corpus.counts, rows, lengths.astype(np.int64), [seed], replace)
     )
+
+
+def thinned(corpus: Corpus, length: int, seed: list[int]) -> Corpus:
+    """Draw ``length`` tokens from each longer text. The order of rows and words plays no part."""
+    lengths = np.minimum(corpus.lengths, length)
+    draws = np.ceil(row_sums(corpus.counts) * (lengths / corpus.lengths) - 1e-6).astype(np.int64)
+    rows = np.argsort(hashes(corpus, np.arange(len(corpus))), kind="stable")
+    columns = np.argsort(np.array(corpus.vocabulary, object))
+    drawn = draw_words(corpus.counts[:, columns].sorted_indices(), rows, draws[rows], seed, False)
+    counts = drawn[np.argsort(rows)][:, np.argsort(columns)]
+    return dataclasses.replace(corpus, counts=counts, lengths=lengths, vectors=None, embed=None)
+
+
+def plain_passages(corpus: Corpus, window: int, step: int | None = None) -> Corpus:
+    """Cut passages, and keep the remainders, whatever the metadata says of the texts."""
+    bare = dataclasses.replace(corpus, metadata=pd.DataFrame(index=corpus.metadata.index))
+    return bare.passages(window, step, remainder="keep")
+
+
+def in_tokens(corpus: Corpus, length: int) -> int:
+    """Turn a length into tokens. That of a corpus of `Characters` is in n-grams."""
+    if not isinstance(corpus.features, Characters):
+        return length
+    row = np.abs(corpus.lengths - length).argmin()
+    text = running_text(corpus.select([corpus.ids[row]]))
+    assert text is not None and text.tokenizer is not None
+    tokens = tokenize(text.tokenizer, next(text.strings()))
+    return max(1, round(length * len(tokens) / corpus.lengths[row]))
+
+
+def openings(corpus: Corpus, length: int) -> Corpus:
+    """Return the same texts, each cut to at most ``length`` from its start."""
+    cut = plain_passages(corpus, in_tokens(corpus, length), step=2**31)
+    return dataclasses.replace(cut, ids=corpus.ids, metadata=corpus.metadata)
+
+
+def as_counts(corpus: Corpus) -> Corpus:
+    """Turn relative frequencies back into counts, if they show what one occurrence is worth.
+
+    They do if each text has several words at its lowest frequency. Otherwise all lengths stay 1.
+    """
+    if not corpus.relative or not corpus.counts.getnnz(axis=1).all():
+        return corpus
+    shares, starts = corpus.counts, corpus.counts.indptr[:-1]
+    lowest = np.minimum.reduceat(shares.data, starts)
+    counts = sparse.diags(1 / lowest) @ shares
+    if (np.add.reduceat(counts.data < 1 + 1e-6, starts, dtype=int) < 2).any():
+        return corpus
+    lengths = np.rint(1 / lowest).astype(np.int64)
+    whole = counts.rint().astype(np.int32)
+    return dataclasses.replace(corpus, counts=whole, lengths=lengths, relative=False)
 
 
 def subsamples(corpus: Corpus, length: int, draws: int, seed: int) -> list[Corpus]:

@@ -8,34 +8,34 @@ from numpy.typing import ArrayLike
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.measures.jsd import JSD
-from textdiss.measures.names import MeasureLike, resolve
+from textdiss.measures.names import DEFAULT, MeasureLike, resolve
 from textdiss.plots.colours import COLOURS, new_axes
 from textdiss.plots.labels import find_fonts, plain
 from textdiss.scoring.compare import pair_distances
 from textdiss.scoring.scores import PAIRS, group_pairs, group_scores
 from textdiss.stats.auc import auc, settle_ties
+from textdiss.stats.design import Unit
 
 
-def _distances(
-    corpus: Corpus, by: str, measure: MeasureLike, seed: int, unit: str | None
-) -> np.ndarray:
+def _distances(corpus: Corpus, by: str, measure: MeasureLike, seed: int, unit: Unit) -> np.ndarray:
     """Return the distances behind a score of `evaluate`: within the groups, then between them."""
-    table = pair_distances(corpus, group_pairs(corpus, by, PAIRS, seed, unit), [measure])
+    fair, pairs = group_pairs(corpus, by, [measure], PAIRS, seed, unit)
+    table = pair_distances(fair.design.corpus, pairs, [measure])
     return settle_ties(table.to_numpy().reshape(2, PAIRS))
 
 
 def distributions(
     corpus: Corpus,
     by: str,
-    measure: MeasureLike = "jsd",
+    measure: MeasureLike = DEFAULT,
     seed: int = 0,
     ax: Axes | None = None,
     *,
-    unit: str | None = None,
+    unit: Unit = None,
 ) -> Axes:
     """Draw the dissimilarities within and between the groups of a metadata column.
 
-    Here, and in `roc` and `alpha_curve`, pairs within a ``unit`` are left out as in `evaluate`.
+    Here, and in `roc` and `alpha_curve`, the units and lengths are settled as in `evaluate`.
     """
     values, ax = _distances(corpus, by, measure, seed, unit), new_axes(ax)
     bins = np.histogram_bin_edges(values, 40).tolist()
@@ -51,11 +51,11 @@ def distributions(
 def roc(
     corpus: Corpus,
     by: str,
-    measure: MeasureLike = "jsd",
+    measure: MeasureLike = DEFAULT,
     seed: int = 0,
     ax: Axes | None = None,
     *,
-    unit: str | None = None,
+    unit: Unit = None,
 ) -> Axes:
     """Draw the ROC curve of the pairs in `distributions`. Call it again to add a measure."""
     from sklearn.metrics import roc_curve  # slow to import, and no other plot needs it
@@ -76,7 +76,7 @@ def alpha_curve(
     seed: int = 0,
     ax: Axes | None = None,
     *,
-    unit: str | None = None,
+    unit: Unit = None,
 ) -> Axes:
     """Draw the AUC of the JSD against its order, with the 95% band of `evaluate`."""
     orders = np.linspace(0, 2, 21) if alphas is None else np.asarray(alphas, dtype=float)

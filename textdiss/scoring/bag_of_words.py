@@ -1,27 +1,18 @@
-"""Two texts as bags of independent words, permuted: `pair_test`, and the warning on length."""
+"""Two texts as bags of independent words, permuted, and the warning on length that follows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from textdiss.corpus.corpus import Corpus, require_counts
+from textdiss.corpus.corpus import Corpus
 from textdiss.measures.base import Measure, pair_columns
 from textdiss.measures.engine import on_rows
-from textdiss.measures.names import MeasureLike, resolve
-from textdiss.messages import DependenceWarning, LengthWarning, warn
-from textdiss.stats.estimate import interval
-from textdiss.stats.permutation import permutation_p_value
+from textdiss.messages import LengthWarning, warn
 from textdiss.text.matrices import row_sums
 
 _LEAST_RATIO = 3
 _DRAWS = 8
-_DRAWS_AT_ONCE = 100
-_WHAT_IT_TESTS = (
-    "pair_test asks whether two texts could be one bag of independent words, split in two. Running "
-    "text is no such bag: it calls even two parts of one book different. So a small p-value is no "
-    "evidence of another author, subject or source."
-)
 
 
 class WordPair:
@@ -64,11 +55,17 @@ class WordPair:
         """Compare the two texts as they are."""
         return float(self.compare(self.x[None], self.y[None])[0])
 
-    def permuted(self, length: int, draws: int, rng: np.random.Generator) -> np.ndarray:
-        """Split the pooled words at random into a text of ``length`` and the rest, and compare."""
+    def permuted(self, draws: int, rng: np.random.Generator, length: int = 0) -> np.ndarray:
+        """Split the pooled words at random, as they were or with ``length`` first, and compare."""
         pooled = self.x + self.y
-        first = rng.multivariate_hypergeometric(pooled, length, size=draws)
+        first = rng.multivariate_hypergeometric(pooled, length or self.x.sum(), size=draws)
         return self.compare(first, pooled - first)
+
+    def resampled(self, draws: int, rng: np.random.Generator) -> np.ndarray:
+        """Draw each text's words again, with replacement, and compare."""
+        return self.compare(
+            *(rng.multinomial(c.sum(), c / c.sum(), draws) for c in (self.x, self.y))
+        )
 
 
 class WordPairInCorpus(WordPair):
@@ -99,8 +96,8 @@ def check_lengths(corpus: Corpus, measure: Measure, i: int, j: int) -> None:
     pair, rng = WordPair(corpus, measure, i, j), np.random.default_rng(0)
     if not (pair.x.any() and pair.y.any()):
         return
-    unequal = pair.permuted(pair.x.sum(), _DRAWS, rng).mean()
-    equal = pair.permuted((pair.x + pair.y).sum() // 2, _DRAWS, rng).mean()
+    unequal = pair.permuted(_DRAWS, rng).mean()
+    equal = pair.permuted(_DRAWS, rng, (pair.x + pair.y).sum() // 2).mean()
     seen = pair.observed()
     if abs(unequal - equal) >= max(abs(seen - equal) / 2, 0.05 * seen, 1e-12):
         warn(
@@ -114,72 +111,7 @@ def check_lengths(corpus: Corpus, measure: Measure, i: int, j: int) -> None:
         )
 
 
-@dataclass(frozen=True)
-class PairTest:
-    """What `pair_test` finds, if words are independent. In running text they are not.
-
-    Attributes
-    ----------
-    value, low, high
-        The dissimilarity, and a 95% interval for its mean over texts of these lengths.
-    null_mean, p_value
-        Its mean when the two texts' words are permuted, and how often that gives
-        a value at least as large.
-    """
-
-    value: float
-    low: float
-    high: float
-    null_mean: float
-    p_value: float
-
-
-def pair_test(
-    corpus: Corpus, a: str, b: str, measure: MeasureLike = "jsd", *, draws: int = 999, seed: int = 0
-) -> PairTest:
-    """Ask whether two texts differ by more than two samples of one bag of words would.
-
-    This is a check on theory and on shuffled words. It is not a test for running text, whose words
-    come in bursts: it finds nearly any two passages of one book different, its interval is too
-    narrow, and ``value - null_mean`` changes with length. Each call warns of that. To judge a
-    distance, set it beside those between texts that you know to belong together. To test two
-    running texts, give their passages to `compare_groups`.
-
-    The measure is any that reads counts, your own included. One that takes statistics from a
-    corpus takes them from ``corpus``, once. Negative estimates, as from `NESS`, are not clipped, so
-    the interval may reach below zero.
-
-    Examples
-    --------
-    >>> import textdiss as td
-    >>> corpus = td.Corpus.from_texts({"a": "x y " * 50, "b": "x z " * 50})
-    >>> td.pair_test(corpus, "a", "b", draws=99).p_value
-    0.01
-    """
-    measure = resolve(measure)
-    if measure.reads == "vectors":
-        raise ValueError(f"pair_test deals out words, and {measure.name} reads vectors.")
-    require_counts(corpus, "pair_test")
-    if draws < 39:
-        raise ValueError("A 95% interval needs at least 39 draws.")
-    warn(_WHAT_IT_TESTS, DependenceWarning)
-    pair, rng = _word_pair(corpus, measure, a, b), np.random.default_rng(seed)
-    value = pair.observed()
-    null, again = [], []
-    for start in range(0, draws, _DRAWS_AT_ONCE):
-        size = min(_DRAWS_AT_ONCE, draws - start)
-        null.append(pair.permuted(pair.x.sum(), size, rng))
-        x, y = (rng.multinomial(c.sum(), c / c.sum(), size) for c in (pair.x, pair.y))
-        again.append(pair.compare(x, y))
-    chance, spread = np.concatenate(null), np.concatenate(again)
-    # Resampling adds the estimator's bias a second time, so only its spread is used.
-    low, high = interval(value + spread - spread.mean())
-    if min(value, chance.min(), spread.min()) >= 0:  # unlike an unbiased estimate, such as NESS
-        low = max(low, 0.0)
-    return PairTest(value, low, high, float(chance.mean()), permutation_p_value(value, chance))
-
-
-def _word_pair(corpus: Corpus, measure: Measure, a: str, b: str) -> WordPair:
+def word_pair(corpus: Corpus, measure: Measure, a: str, b: str) -> WordPair:
     """Choose the fastest way to try variants that still gives the measure what it looks at."""
     rows, fixed = corpus.rows([a, b]), measure.with_reference(corpus)
     alone = WordPair(corpus, fixed, *rows)

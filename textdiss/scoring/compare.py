@@ -15,7 +15,15 @@ from textdiss.measures.anchors import profile_distances
 from textdiss.measures.base import Measure, pair_counts, traits
 from textdiss.measures.engine import narrowed
 from textdiss.measures.jsd import JSD, check_orders
-from textdiss.measures.names import MeasureLike, Measures, as_measures, resolve
+from textdiss.measures.names import (
+    DEFAULT,
+    FOR_TWO_TEXTS,
+    MeasureLike,
+    Measures,
+    as_measures,
+    measure_for,
+    resolve,
+)
 from textdiss.messages import AssumptionWarning, listing, warn
 from textdiss.scoring.bag_of_words import check_lengths
 from textdiss.scoring.pairs import Pairs, pair_rows
@@ -29,7 +37,7 @@ Distances: TypeAlias = MeasureLike | pd.DataFrame
 def distance(
     a: str,
     b: str,
-    measure: MeasureLike = "jsd",
+    measure: MeasureLike = FOR_TWO_TEXTS,
     *,
     tokenizer: str | Tokenizer | None = None,
     features: Features = "words",
@@ -63,7 +71,7 @@ def distance(
     return float(value)
 
 
-def paired(corpus: Corpus, pairs: Pairs, measure: MeasureLike = "jsd") -> np.ndarray:
+def paired(corpus: Corpus, pairs: Pairs, measure: MeasureLike | None = None) -> np.ndarray:
     """Return one value for each pair of ids. A text is at distance 0 from itself.
 
     Examples
@@ -73,7 +81,7 @@ def paired(corpus: Corpus, pairs: Pairs, measure: MeasureLike = "jsd") -> np.nda
     >>> td.paired(corpus, [("a", "b")], "overlap")
     array([0.5])
     """
-    rows, measure = pair_rows(corpus, pairs), resolve(measure)
+    rows, measure = pair_rows(corpus, pairs), measure_for(measure, len(corpus))
     values = engine.on_rows(corpus, measure, rows)
     if len(rows):
         check_lengths(corpus, measure, *_most_unequal(corpus, rows))
@@ -163,11 +171,13 @@ def alpha_sweep(
 
 
 def pairwise(
-    corpus: Corpus, measure: MeasureLike = "jsd", *, other: Corpus | None = None
+    corpus: Corpus, measure: MeasureLike | None = None, *, other: Corpus | None = None
 ) -> pd.DataFrame:
     """Return the square table of all dissimilarities, labelled by id.
 
-    A measure is taken to be symmetric, and a text is at distance 0 from itself.
+    The default measure, here and wherever a call has a corpus, is Cosine Delta. Two texts are too
+    few for it, and get the JSD. ``attrs["measure"]`` names the one that was used. A measure is
+    taken to be symmetric, and a text is at distance 0 from itself.
 
     With ``other``, the columns are that corpus's texts, and a measure takes all its statistics from
     them. So a row is the same whichever texts are asked about with it. If ``other`` is too small
@@ -182,7 +192,7 @@ def pairwise(
     a  0.0  0.5
     b  0.5  0.0
     """
-    measure = _against(other, resolve(measure))
+    measure = _against(other, measure_for(measure, len(corpus) + len(other or ())))
     values = engine.matrix(corpus, measure, other)
     if measure.counts_suffice:
         both, rows, columns = engine.sides(corpus, other, measure)
@@ -193,14 +203,21 @@ def pairwise(
         check_lengths(both, measure, *_most_unequal(both, extremes))
     column_ids = (other or corpus).ids
     table = pd.DataFrame(values, corpus.ids, column_ids, copy=False)
-    return literal(table, corpus.ids + column_ids)
+    return literal(table, corpus.ids + column_ids, measure=measure.name)
+
+
+def reads_and_name(measure: Distances) -> tuple[str, str]:
+    """Return what the distances of a test come from, and what to call them."""
+    if isinstance(measure, pd.DataFrame):
+        return "table", "a table of distances"
+    return resolve(measure).reads, resolve(measure).name
 
 
 def distances_within(corpus: Corpus, measure: Distances) -> np.ndarray:
     """Return all the distances for a test: by a measure, or from a table that has the texts."""
     if not isinstance(measure, pd.DataFrame):
         warn_if_seen(resolve(measure), corpus)
-        return pairwise(corpus, measure).to_numpy()
+        return engine.matrix(corpus, resolve(measure))
     listed = set(measure.index) & set(measure.columns)
     if missing := [text_id for text_id in corpus.ids if text_id not in listed]:
         raise ValueError(f"The table of distances lacks a row or a column for {listing(missing)}.")
@@ -211,7 +228,7 @@ def distances_within(corpus: Corpus, measure: Distances) -> np.ndarray:
 
 
 def nearest(
-    corpus: Corpus, measure: MeasureLike = "jsd", k: int = 5, *, other: Corpus | None = None
+    corpus: Corpus, measure: MeasureLike | None = None, k: int = 5, *, other: Corpus | None = None
 ) -> pd.DataFrame:
     """Return each text's ``k`` nearest neighbours, without holding the full matrix.
 
@@ -231,7 +248,8 @@ def nearest(
     if k < 1 or (other is None and len(corpus) < 2):
         raise ValueError("nearest needs k of at least 1, and at least two texts.")
     candidates = len(other) if other else len(corpus) - 1
-    measure, k = _against(other, resolve(measure)), min(k, candidates)
+    measure = _against(other, measure_for(measure, len(corpus) + len(other or ())))
+    k = min(k, candidates)
     both = engine.sides(corpus, other, measure)
     found, values = np.empty((len(corpus), k), np.intp), np.empty((len(corpus), k))
     for place, block in engine.blocks(both, measure):
@@ -245,7 +263,7 @@ def nearest(
         "neighbour": np.array(neighbour_ids)[found.ravel()],
         "distance": values.ravel(),
     })  # fmt: skip
-    return literal(table, corpus.ids + neighbour_ids)
+    return literal(table, corpus.ids + neighbour_ids, measure=measure.name)
 
 
 def _smallest(block: np.ndarray, k: int) -> np.ndarray:
@@ -264,7 +282,7 @@ def _smallest(block: np.ndarray, k: int) -> np.ndarray:
     return found
 
 
-def explain(corpus: Corpus, a: str, b: str, measure: MeasureLike = "jsd") -> pd.DataFrame:
+def explain(corpus: Corpus, a: str, b: str, measure: MeasureLike | None = None) -> pd.DataFrame:
     """Return each word's part in the dissimilarity of two texts, largest first.
 
     The column ``contribution`` sums to the dissimilarity, and ``share`` to one. For a fitted
@@ -281,7 +299,8 @@ def explain(corpus: Corpus, a: str, b: str, measure: MeasureLike = "jsd") -> pd.
     y              0.5    1.0          0.5          0.0       a
     x              0.0    0.0          0.5          1.0       b
     """
-    corpus, measure, (i, j) = narrowed(corpus, resolve(measure), corpus.rows([a, b]))
+    measure = measure_for(measure, len(corpus))
+    corpus, measure, (i, j) = narrowed(corpus, measure, corpus.rows([a, b]))
     terms = measure.contributions(corpus, i, j)
     words, x, y = pair_counts(corpus, i, j)
     p = pd.Series(x, words).reindex(terms.index, fill_value=0) / corpus.lengths[i]
@@ -293,11 +312,9 @@ def explain(corpus: Corpus, a: str, b: str, measure: MeasureLike = "jsd") -> pd.
         "frequency_b": q,
         "more_in": np.select([p > q, p < q], [a, b], ""),
     })  # fmt: skip
-    table.attrs["ids"] = (a, b)
     table = table.rename_axis("word").sort_index()
-    return literal(
-        table.sort_values("contribution", ascending=False, kind="stable"), [a, b, *words]
-    )
+    table = table.sort_values("contribution", ascending=False, kind="stable")
+    return literal(table, [a, b, *words], ids=(a, b), measure=measure.name)
 
 
 def across_languages(
@@ -305,7 +322,7 @@ def across_languages(
     target: Corpus,
     source_anchors: Corpus,
     target_anchors: Corpus,
-    measure: MeasureLike = "cosine_delta",
+    measure: MeasureLike = DEFAULT,
     *,
     standardise: bool = True,
     statistics: str = "anchors",

@@ -23,7 +23,7 @@ from textdiss.scoring.pairs import pair_rows, require_columns, same_group
 from textdiss.scoring.scores import aligned, positions_by
 from textdiss.scoring.seen import warn_if_seen
 from textdiss.stats.auc import auc
-from textdiss.stats.design import Design, merged
+from textdiss.stats.design import Design, Unit, merged
 
 HeldFolds = tuple[int, int]
 
@@ -76,7 +76,7 @@ def cross_validate(
     pairs: pd.DataFrame,
     measure: MeasureLike,
     *,
-    unit: str | None,
+    unit: Unit,
     learn_from: Corpus | None = None,
     folds: int = 5,
     seed: int = 0,
@@ -96,7 +96,7 @@ def cross_validate(
         Any measure. To cross-validate `fit`, or a recipe of your own, use `Learned`.
     unit
         The metadata column of authors, or of whatever must not be on both sides. Texts that list a
-        co-author in common are one unit. With ``None``, each text is a unit.
+        co-author in common are one unit. With ``None``, each text is a unit, with its passages.
     learn_from
         The texts to learn from, if they are not those of ``corpus``: for example whole books,
         when ``corpus`` holds passages. It needs the column ``unit`` too.
@@ -127,7 +127,7 @@ def cross_validate(
     library_folds, text_folds = _shared_folds(library_design, design, folds, seed)
 
     distances = np.empty(len(pairs))
-    for held, is_scored in _splits(Design(corpus).units, text_folds, rows, folds):
+    for held, is_scored in _splits(Design(corpus, unit=False).units, text_folds, rows, folds):
         if not is_scored.any():
             continue
         known = library.select(np.array(library.ids)[~np.isin(library_folds, held)])
@@ -147,7 +147,7 @@ def cross_choose(
     pairs: pd.DataFrame,
     distances: pd.DataFrame | Mapping[Any, ArrayLike],
     *,
-    unit: str | None,
+    unit: Unit,
     folds: int = 5,
     seed: int = 0,
 ) -> pd.Series:
@@ -168,7 +168,7 @@ def cross_choose(
     """
     is_same, rows = same_group(pairs), pair_rows(corpus, pairs)
     values = np.column_stack(list(aligned(pairs, distances).values()))
-    text_numbers = Design(corpus).units
+    text_numbers = Design(corpus, unit=False).units
     text_folds = _checked_folds(Design.of_units(corpus, unit).units, folds, seed)
     chosen = np.empty(len(pairs))
     for task in positions_by(pairs, "task", np.arange(len(pairs))).values():

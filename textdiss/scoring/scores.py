@@ -8,26 +8,31 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.corpus.labels import fold, group_rows
-from textdiss.measures.base import Measure
+from textdiss.corpus.labels import fold
+from textdiss.markup import literal
+from textdiss.measures.engine import on_rows
 from textdiss.measures.jsd import JSD
-from textdiss.measures.names import Measures, as_measures, resolve
-from textdiss.messages import DependenceWarning, LengthWarning, listing, warn
+from textdiss.measures.names import DEFAULT, Measures, as_measures, resolve
+from textdiss.measures.sampling import as_counts
+from textdiss.messages import AssumptionWarning, warn
 from textdiss.scoring.compare import pair_distances
 from textdiss.scoring.pairs import pair_rows, pair_table, same_group
 from textdiss.scoring.seen import warn_if_seen
-from textdiss.stats.auc import Bootstrap, settle_ties
-from textdiss.stats.design import Design
-from textdiss.stats.estimate import unseen_share
+from textdiss.stats.auc import Bootstrap, auc, settle_ties
+from textdiss.stats.design import Design, Unit
+from textdiss.stats.estimate import LEAST_UNITS
+from textdiss.stats.lengths import Cap, Matched, possible_caps, shortened
 from textdiss.stats.pair_sampling import draw_rows
+from textdiss.stats.units import with_units
 
 PAIRS = 10_000  # of each kind, by default
 _ENOUGH_GROUPS = 10  # to resample groups rather than texts
+_NO_BETTER_THAN_CHANCE = 0.505  # an AUC
 
 
 def grouped_rows(design: Design, n: int, seed: int) -> np.ndarray:
     """Apply `draw_rows` to the groups of a design."""
-    groups, by, unit = design.groups, design.by, design.unit
+    groups, by, unit = design.groups, design.by, design.unit_name
     if n < 1:
         raise ValueError(f"The number of pairs must be at least 1, not {n}.")
     if len(groups) < 2 or max(map(len, groups)) < 2:
@@ -36,27 +41,27 @@ def grouped_rows(design: Design, n: int, seed: int) -> np.ndarray:
             f"{max(map(len, groups))}. It takes two groups, one with two texts or more."
         )
     rng = np.random.default_rng(seed)
-    if unit and any(len(set(design.units[rows])) > 1 for rows in groups):
+    if (unit or design.links) and any(len(set(design.units[rows])) > 1 for rows in groups):
         return draw_rows(groups, n, rng, units=design.units)
 
     # Leaving out the pairs within a unit would leave no same-group pair.
-    if unit and design.unit_labels.keys != design.labels.keys:
+    if unit and fold(unit) != fold(by):
         warn(
-            f"No group of {by!r} has more than one {unit!r}, so the pairs within a {unit!r} "
-            f"are kept. What they show may be due to the {unit!r}, and not to the {by!r}.",
-            DependenceWarning,
+            f"No group of {by!r} has more than one {unit!r}, so the score is that of telling one "
+            f"{unit!r} from another.",
+            AssumptionWarning,
         )
     return draw_rows(groups, n, rng)
 
 
 def draw_pairs(
-    corpus: Corpus, by: str, n: int = PAIRS, seed: int = 0, *, unit: str | None = None
+    corpus: Corpus, by: str, n: int = PAIRS, seed: int = 0, *, unit: Unit = None
 ) -> pd.DataFrame:
     """Draw ``n`` pairs of texts from one group, and ``n`` from two, as `evaluate` does.
 
     The groups are the `labels` in the metadata column ``by``. They are drawn in proportion to
     their size, and the pairs are drawn with replacement. Pairs within one ``unit`` are left out,
-    as in `evaluate`.
+    and the unit is found, as in `evaluate`.
 
     Returns
     -------
@@ -69,7 +74,7 @@ def draw_pairs(
     >>> td.draw_pairs(td.datasets.pentaglossal(), by="type", n=2)["same"].tolist()
     [True, True, False, False]
     """
-    design = Design.of_groups(corpus, by, unit, several=True)
+    design = with_units(Design.of_groups(corpus, by, unit, several=True))
     return pair_table(design.corpus, *grouped_rows(design, n, seed))
 
 
@@ -101,7 +106,7 @@ def score_distances(
     pairs: pd.DataFrame,
     distances: pd.DataFrame | Mapping[Any, ArrayLike],
     *,
-    unit: str | None = None,
+    unit: Unit = None,
     resample: str | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
@@ -121,7 +126,7 @@ def score_distances(
     """
     if unit and resample and fold(unit) != fold(resample):
         raise ValueError(f"unit= is {unit!r} but resample= is {resample!r}. Give only unit=.")
-    units = Design.of_units(corpus, unit or resample).units
+    units = Design.of_units(corpus, resample or unit).units
     return _scores(corpus, pairs, distances, units, seed, only_across_units=bool(unit))
 
 
@@ -161,7 +166,7 @@ def score_pairs(
     pairs: pd.DataFrame,
     measures: Measures,
     *,
-    unit: str | None = None,
+    unit: Unit = None,
     resample: str | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
@@ -181,7 +186,7 @@ def score_pairs(
         when the groups are the authors, keeps them.
     resample
         The same column, if every pair is to be scored as listed and only the intervals are to
-        resample units. With neither, they resample texts.
+        resample units. With neither, they resample texts, each with all its passages.
 
     Returns
     -------
@@ -215,7 +220,7 @@ def evaluate(
     seed: int = 0,
     *,
     pairs: int = PAIRS,
-    unit: str | None = None,
+    unit: Unit = None,
 ) -> pd.DataFrame:
     """Score how well each measure tells pairs in one group from pairs in two.
 
@@ -234,22 +239,25 @@ def evaluate(
         A column of independent units, such as the speakers within parties or the books that
         passages come from. Two texts of one unit are alike whatever their group, so such pairs
         are left out, and the interval resamples units. Texts that list a co-author in common are
-        one unit. A blank cell, and a column that plainly nests inside ``by``, get a warning.
+        one unit. By default the unit is found, as in `compare_groups`, and ``False`` says that the
+        texts are independent.
 
     Returns
     -------
     pandas.DataFrame
         A row for each measure: its ``auc``, and the ``low`` and ``high`` of a 95% interval,
-        as `Estimate` describes. Fewer than four units give no interval, and a warning.
+        as `Estimate` describes. Fewer than four units give no interval, and a warning. Its
+        ``attrs`` hold the ``unit``, ``length`` and ``method``, as for `GroupComparison`.
 
     Notes
     -----
-    Without ``unit``, the interval also covers other groups like these, such as other authors. If
-    ten groups or more have two texts, the groups are resampled. Fewer cannot show how groups vary.
-    So the texts are resampled, and the interval is widened for groups not seen, which might score
-    anything from one half to one. That never moves an end across one half. For the narrower
-    interval that speaks of these very groups, pass `draw_pairs` to `score_pairs`. In simulations
-    the intervals err on the wide side.
+    The interval is for the groups at hand, and resamples their units. But if each text is a unit
+    and ten groups or more have two texts, it resamples the groups, and so covers other groups like
+    them. In simulations the intervals err on the wide side.
+
+    If length alone clearly separates the groups, and gains at least half as much over chance as
+    Cosine Delta does, the longer texts are cut until it no longer does. To score texts as they are,
+    give `draw_pairs` to `score_pairs`.
 
     Examples
     --------
@@ -259,10 +267,11 @@ def evaluate(
     >>> corpus = td.Corpus.from_texts(texts, pd.DataFrame({"id": list("abcd"), "by": list("AABB")}))
     >>> td.evaluate(corpus, "by", ["jaccard"]).round(1).head(1)
        measure  auc  low  high
-    0  jaccard  1.0  0.5   1.0
+    0  jaccard  1.0  0.7   1.0
+    Each text is a unit (4 in all).
     """
     if measures is None:
-        measures = ["jaccard", JSD(0.65), "jsd", "cosine_delta"]
+        measures = ["jaccard", JSD(0.65), "jsd", DEFAULT]
     if not isinstance(measures, Mapping):  # so that "jsd" is labelled with its order
         measures = list(as_measures(measures).values())
     labelled, length = as_measures(measures), resolve("length")
@@ -270,57 +279,64 @@ def evaluate(
         labelled["length (2)" if "length" in labelled else "length"] = length
     for measure in labelled.values():
         warn_if_seen(measure, corpus)
-    table = group_scores(corpus, by, labelled, pairs, seed, unit)
-    if not corpus.relative:
-        _check_baseline(table, list(labelled.values()), by)
-    return table
+    return group_scores(corpus, by, labelled, pairs, seed, unit)
 
 
-def group_pairs(corpus: Corpus, by: str, n: int, seed: int, unit: str | None) -> pd.DataFrame:
-    """Do as `draw_pairs` does, and warn of a grouping whose score would mislead."""
-    design = Design.of_groups(corpus, by, unit, several=True)
+def group_pairs(
+    corpus: Corpus, by: str, measures: Measures, n: int, seed: int, unit: Unit
+) -> tuple[Matched, pd.DataFrame]:
+    """Return the texts as `evaluate` scores them by some measures, and its pairs of them."""
+    design = with_units(Design.of_groups(corpus, by, unit, several=True))
     design.check_categories()
-    drawn = grouped_rows(design, n, seed)
-    if nested := design.nested_column(drawn):
-        column, share = nested
-        warn(
-            f"{column!r} nests inside {by!r}: {share:.0%} of the same-group pairs share "
-            f"a {column!r}, which may be all that makes them alike. Pass unit={column!r} to leave "
-            "those pairs out.",
-            DependenceWarning,
-        )
-    return pair_table(design.corpus, *drawn)
+    rows = grouped_rows(design, n, seed)
+    pairs = pair_table(design.corpus, *rows)
+    if (cap := _cap(as_counts(design.corpus), rows, _resampled(design), seed)) is None:
+        return Matched(design), pairs
+    needs_vectors = any(measure.reads == "vectors" for measure in as_measures(measures).values())
+    because = f"Length alone separated the groups of {by!r}, so"
+    if shorter := shortened(design, cap, "vectors" if needs_vectors else "counts", because, seed):
+        return shorter, pairs
+    raise ValueError(
+        f"Length alone separates the groups of {by!r}, and to embed shorter texts it takes the "
+        "running text. To score the texts as they are, give td.draw_pairs to td.score_pairs."
+    )
+
+
+def _resampled(design: Design) -> np.ndarray:
+    """Number the texts by what an interval resamples: their units or, if many, their groups."""
+    has_many_groups = sum(len(rows) > 1 for rows in design.groups) >= _ENOUGH_GROUPS
+    by_group = has_many_groups and not design.unit_name
+    return design.numbered(design.labels) if by_group else design.units
+
+
+def _cap(corpus: Corpus, rows: np.ndarray, units: np.ndarray, seed: int) -> Cap | None:
+    """If length could account for much of a score on some pairs, find one at which it cannot."""
+
+    def by_length(most: float) -> np.ndarray:
+        first, second = np.log(np.minimum(corpus.lengths, most))[rows].transpose(2, 0, 1)
+        return settle_ties(np.abs(first - second))
+
+    same, different = by_length(np.inf)
+    gain = auc(same, different) - 0.5
+    if gain <= 0 or len(np.unique(units[rows])) < LEAST_UNITS:
+        return None
+    if Bootstrap([rows], units, seed).score([(same, different)]).low <= 0.5:
+        return None
+    if corpus.counts.nnz and auc(*on_rows(corpus, resolve(DEFAULT), rows)) - 0.5 > 2 * gain:
+        return None
+    caps = possible_caps(corpus.lengths)
+    harmless = (cap for cap in caps[::-1] if auc(*by_length(cap)) <= _NO_BETTER_THAN_CHANCE)
+    return Cap(int(next(harmless, caps[0])), float(np.exp(different.mean() - same.mean())))
 
 
 def group_scores(
-    corpus: Corpus, by: str, measures: Measures, n: int, seed: int, unit: str | None
+    corpus: Corpus, by: str, measures: Measures, n: int, seed: int, unit: Unit
 ) -> pd.DataFrame:
     """Return the table of `evaluate` for just these measures."""
-    pairs, everyone = group_pairs(corpus, by, n, seed, unit), Design(corpus, by, unit)
-    groups = sum(len(rows) > 1 for rows in group_rows(everyone.labels.keys).values())
-    resamples_groups = not unit and groups >= _ENOUGH_GROUPS
-    units = everyone.numbered(everyone.labels) if resamples_groups else everyone.units
-    unseen = 0.0 if unit or resamples_groups else unseen_share(groups)
-    scores = _scores(corpus, pairs, pair_distances(corpus, pairs, measures), units, seed)["auc"]
-    value, low, high = np.array([(score.value, score.low, score.high) for score in scores]).T
-    return pd.DataFrame({
-        "measure": scores.index.tolist(),
-        "auc": value,
-        "low": low - unseen * np.maximum(low - 0.5, 0),
-        "high": high + unseen * (1 - high) * (high > 0.5),
-    })  # fmt: skip
-
-
-def _check_baseline(table: pd.DataFrame, measures: list[Measure], by: str) -> None:
-    names = pd.Series([measure.name for measure in measures])
-    is_length = names == "length"
-    length, others = table[is_length].iloc[0], table[~is_length]
-    weak = others["measure"][length["auc"] - 0.5 >= (others["auc"] - 0.5) / 2].tolist()
-    if length["low"] > 0.5 and weak:
-        has_tried_ness = names.str.contains("ness|truncated_jsd").any()
-        or_ness = "" if has_tried_ness else ", or try ness, which has no bias from sample size"
-        warn(
-            f"Length alone scores {length['auc']:.3f} on {by!r}. Its gain over chance (0.5) is at "
-            f"least half that of {listing(weak)}. Compare passages of one length{or_ness}.",
-            LengthWarning,
-        )
+    fair, pairs = group_pairs(corpus, by, measures, n, seed, unit)
+    texts = fair.design.corpus
+    distances = pair_distances(texts, pairs, measures)
+    scores = _scores(texts, pairs, distances, _resampled(fair.design), seed)["auc"]
+    rows = [(label, score.value, score.low, score.high) for label, score in scores.items()]
+    table = pd.DataFrame(rows, columns=["measure", "auc", "low", "high"])
+    return literal(table, [], **fair.record())

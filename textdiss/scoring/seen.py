@@ -7,11 +7,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.corpus.labels import Column, fold, label_key
+from textdiss.corpus.labels import Column, fold, label_key, names_writers
 from textdiss.measures.base import Measure, traits
 from textdiss.messages import LeakageWarning, listing, warn
 
-_PEOPLE = {"author", "writer", "speaker"}
 _LIFE_DATES = re.compile(r"\b\d{3,4}\??\s*[-–]\s*(\d{3,4}\b)?")
 
 
@@ -47,8 +46,8 @@ def _names_in(corpus: Corpus, column: str) -> list[str]:
 
 def units_to_remember(corpus: Corpus, *named: str | None) -> dict[str, list[str]]:
     """Return the labels in the columns named, and in any that seems to hold authors."""
-    wanted = _PEOPLE | {fold(name) for name in named if name}
-    columns = [str(column) for column in corpus.metadata.columns if fold(column) in wanted]
+    wanted = {fold(name) for name in named if name}
+    columns = [str(c) for c in corpus.metadata.columns if fold(c) in wanted or names_writers(c)]
     return {column: sorted(_names_in(corpus, column)) for column in columns}
 
 
@@ -77,7 +76,7 @@ def familiar_units(measure: Measure, corpus: Corpus) -> list[str]:
     for unit, known in traits(measure).units.items():
         namesakes = [column for column in columns if fold(column) == fold(unit)]
         for column in namesakes or columns:
-            holds_authors = fold(column) in {fold(unit), "folder", *_PEOPLE}
+            holds_authors = fold(column) in (fold(unit), "folder") or names_writers(column)
             found.append(_familiar(_names_in(corpus, column), known, holds_authors))
     return max(found, key=len, default=[])
 

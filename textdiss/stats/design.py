@@ -1,42 +1,33 @@
 """`Design`: the one reading of a corpus's metadata as groups, units, times, works and copies."""
 
-import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textdiss.corpus.corpus import Corpus, overlapping_passages
-from textdiss.corpus.dates import Times, read_times
+from textdiss.corpus.copies import copy_numbers
+from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.dates import Times, is_on_a_scale, read_times
 from textdiss.corpus.labels import Column, find_column, group_rows, optional_column
-from textdiss.messages import AssumptionWarning, DependenceWarning, LeftOutWarning, listing, warn
-from textdiss.stats.pair_sampling import draw_rows
+from textdiss.corpus.passages import passage_sources
+from textdiss.messages import AssumptionWarning, LeftOutWarning, listing, warn
 from textdiss.storage import fingerprint
-from textdiss.text.matrices import indicator, membership, row_sums
+from textdiss.text.matrices import membership, row_sums
 
-_YEAR = r"(1[2-9]|20)\d\d"
-# A year, a fraction, or a date that has a year at either end.
-_ON_A_SCALE = re.compile(
-    rf"(ca?\.? ?)?{_YEAR}\??|[-+]?\d*[.,]\d+|{_YEAR}[-/.]\d.*|.*\d.*[-/. ]{_YEAR}"
-)
-_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+")
-_OFTEN = 0.2  # a column that they share this often matters, however few texts it joins
-_ALWAYS = 0.95  # a column that the same-group pairs share this often just describes the groups
-_CROSSINGS = 0.1  # how often, beside the same-group pairs, a nested column may join two groups
-_CHECKED_PAIRS = 5000
-_TOO_LONG_FOR_CHANCE = 50  # tokens: two such texts are the same only if one is a copy
-_PARTS = 10**9  # a relative frequency is counted in billionths
+Unit = str | Literal[False] | None
 
 
 def labels(corpus: Corpus, by: str) -> pd.Series:
     """Return each text's label in a metadata column, read as every call reads it.
 
     Labels that differ only in letter case or spacing get one spelling, the first that occurs. So
-    do ``1`` and ``1.0``. A blank cell is missing, and puts its text in no group. A cell that lists
-    several labels becomes a tuple of them.
+    do ``1`` and ``1.0``. A blank cell is missing, and puts its text in no group. So is one that
+    says ``?``, ``-``, ``unknown``, ``N/A`` or the like. A cell that lists several labels becomes a
+    tuple of them.
 
     Examples
     --------
@@ -56,25 +47,29 @@ class Design:
     """The texts of a study, and the metadata columns that play a part in it.
 
     ``by`` holds the groups or the times. ``unit`` holds whatever makes texts depend on each other,
-    such as their author. A call starts from `of_groups`, `of_times` or `of_units`, which leave out
-    the texts that cannot take part and say so. All else is read from the columns when it is asked
-    for, so it follows the texts through `take`, and a further column needs only a field.
+    such as their author. Where it is ``None`` or blank, the passages of one text still belong
+    together, and where it is ``False`` they do not. ``links`` lists any further ids that do.
+
+    A call starts from `of_groups`, `of_times` or `of_units`, which leave out the texts that cannot
+    take part and say so. All else is read from the columns when it is asked for, so it follows the
+    texts through `take`, and a further column needs only a field.
 
     No number depends on the order of the rows, so nor does what a seed draws.
     """
 
     corpus: Corpus
     by: str | None = None
-    unit: str | None = None
+    unit: Unit = None
+    links: tuple[tuple[str, ...], ...] = ()
 
     @classmethod
-    def of_units(cls, corpus: Corpus, unit: str | None) -> "Design":
+    def of_units(cls, corpus: Corpus, unit: Unit) -> "Design":
         """Take all the texts."""
         return cls(corpus, unit=unit)._with_blank_units_named()
 
     @classmethod
     def of_groups(
-        cls, corpus: Corpus, by: str, unit: str | None = None, *, several: bool, role: str = ""
+        cls, corpus: Corpus, by: str, unit: Unit = None, *, several: bool, role: str = ""
     ) -> "Design":
         """Take the texts that have one label or, if allowed, ``several``.
 
@@ -96,7 +91,7 @@ class Design:
         return design.take(np.flatnonzero(~is_out))._with_blank_units_named()
 
     @classmethod
-    def of_times(cls, corpus: Corpus, by: str, unit: str | None = None) -> "Design":
+    def of_times(cls, corpus: Corpus, by: str, unit: Unit = None) -> "Design":
         """Take the texts that have a year, a date or another number."""
         design = cls(corpus, by, unit)
         read = design._dates
@@ -134,11 +129,15 @@ class Design:
     def _with_blank_units_named(self) -> "Design":
         if self.unit and (ids := self._ids(self.unit_labels.is_blank)):
             warn(
-                f"No {self.unit!r} is given for {listing(ids)}. Each is taken as a unit of its "
-                "own, which flatters the result if some of them belong together.",
-                DependenceWarning,
+                f"No {self.unit!r} is given for {listing(ids)}, so each is a unit of its own.",
+                AssumptionWarning,
             )
         return self
+
+    def without(self, is_left_out: np.ndarray, reason: str) -> "Design":
+        """Leave some texts out, and name them after the reason."""
+        self._name(is_left_out, reason)
+        return self.take(np.flatnonzero(~is_left_out))
 
     def take(self, rows: np.ndarray) -> "Design":
         """Return the design of some of the texts, in the order given."""
@@ -190,15 +189,35 @@ class Design:
         return np.array([numbers[key] for key in keys])
 
     @cached_property
+    def wholes(self) -> np.ndarray:
+        """A number for each text, which the passages of one text share unless ``unit`` is False."""
+        ids, metadata = self.corpus.ids, self.corpus.metadata
+        sources = np.array(ids, object) if self.unit is False else passage_sources(ids, metadata)
+        return pd.factorize(sources[self.order])[0][np.argsort(self.order)]
+
+    @cached_property
     def units(self) -> np.ndarray:
         """Each text's unit, as a number. Texts that share any co-author are one unit."""
-        units, keys = self.numbered(self.unit_labels), self.unit_labels.keys
-        return merged(units, group_rows(keys).values()) if max(map(len, keys)) > 1 else units
+        column, present = self.unit_labels, set(self.corpus.ids)
+        linked = [self.corpus.rows(present.intersection(ids)) for ids in self.links]
+        if max(map(len, column.keys)) > 1:
+            linked += group_rows(column.keys).values()
+        if column.is_blank.any() and self.wholes.max() + 1 < len(self.corpus):
+            blank_wholes = zip(self.wholes.tolist(), column.is_blank, strict=True)
+            linked += group_rows([whole] * int(blank) for whole, blank in blank_wholes).values()
+        return merged(self.numbered(column), linked) if linked else self.numbered(column)
+
+    @property
+    def unit_name(self) -> str | None:
+        """The column that makes the units, or ``None`` if each text is one."""
+        return self.unit or ("source" if self.wholes.max() + 1 < len(self.corpus) else None)
 
     def unit_keys(self) -> list[tuple[Hashable, ...]]:
-        """Return what ties each text to those of another corpus: its labels or else its id."""
-        pairs = zip(self.unit_labels.keys, self.corpus.ids, strict=True)
-        return [own or (("id", text_id),) for own, text_id in pairs]
+        """Return what ties each text to those of another corpus: its labels or else its text."""
+        sources = passage_sources(self.corpus.ids, self.corpus.metadata)
+        names = self.corpus.ids if self.unit is False else sources
+        pairs = zip(self.unit_labels.keys, names, strict=True)
+        return [own or (("id", name),) for own, name in pairs]
 
     def sources(self, name: str = "source") -> np.ndarray:
         """Return each text's label in such a column, or an empty string."""
@@ -217,16 +236,12 @@ class Design:
     @cached_property
     def copies(self) -> np.ndarray:
         """A number for each text, which only those of its work and of that work's copies share."""
-        numbers, _ = pd.factorize(hashes(self.corpus, self.works))
-        is_telling = could_not_match_by_chance(self.corpus, self.works)
-        return np.where(is_telling, numbers, len(numbers) + np.arange(len(numbers)))[self.works]
+        return copy_numbers(self.corpus, self.works)
 
     def check_categories(self) -> None:
         """Warn if the labels are years, dates or measurements, whose order a grouping ignores."""
         values = sorted(self.labels.names)
-        on_a_scale = [bool(_ON_A_SCALE.fullmatch(value)) for value in values]
-        all_numbers = all(_NUMBER.fullmatch(value) for value in values)
-        if len(values) > 2 and (np.mean(on_a_scale) > 0.5 or (all_numbers and any(on_a_scale))):
+        if len(values) > 2 and is_on_a_scale(values):
             warn(
                 f"{self.by!r} holds years, dates or numbers, and each of its {len(values)} values "
                 f"is taken as an unrelated category: {values[0]} is no nearer to {values[1]} than "
@@ -235,65 +250,11 @@ class Design:
                 AssumptionWarning,
             )
 
-    def check_overlap(self) -> None:
-        """Warn if a test would take passages that share tokens for separate evidence."""
-        first, second = self.units[overlapping_passages(self.corpus)].T
-        if (first != second).any():
-            warn(
-                "The passages overlap, so they are not separate evidence, and the p-values will be "
-                "too small. Read them without step=.",
-                DependenceWarning,
-            )
-
-    def check_independent(self) -> None:
-        """Warn if a test would take for separate evidence some units that belong together."""
-        self.check_overlap()
-        pairs = draw_rows(self.groups, _CHECKED_PAIRS, np.random.default_rng(0), units=self.units)
-        if nested := self.nested_column(pairs):
-            column, _ = nested
-            warn(
-                f"{column!r} nests inside {self.by!r}. Texts that share a {column!r} may be alike "
-                "for that reason alone, which would make the p-values too small. If so, pass "
-                f"unit={column!r}.",
-                DependenceWarning,
-            )
-
-    def nested_column(self, pairs: np.ndarray) -> tuple[str, float] | None:
-        """Find a column whose value some same-group pairs share, and next to no others do.
-
-        ``pairs`` holds the rows of the same-group pairs, and then of the different-group pairs. The
-        column comes with the share of the same-group pairs that it joins.
-        """
-        nested = {}
-        for name, cells in self.corpus.metadata.items():
-            column = Column(cells)
-            values = self.numbered(column)
-            is_shared = values[pairs[..., 0]] == values[pairs[..., 1]]
-            both_filled = ~column.is_blank[pairs].any(axis=-1)
-            same, different = is_shared.sum(axis=1) / np.maximum(both_filled.sum(axis=1), 1)
-            joins_most_texts = np.mean(np.bincount(values)[values] > 1) > 0.5
-            is_finer = values.max() >= len(self.groups) and 0 < same < _ALWAYS
-            if is_finer and different <= _CROSSINGS * same and (joins_most_texts or same > _OFTEN):
-                nested[str(name)] = float(same)
-        return max(nested.items(), key=lambda found: found[1], default=None)
-
 
 def merged(numbers: np.ndarray, linked_rows: Iterable[np.ndarray]) -> np.ndarray:
     """Number some rows again, so that any which are linked, however indirectly, agree."""
     links = membership([numbers[rows] for rows in linked_rows], numbers.max() + 1)
     return sparse.csgraph.connected_components(links.T @ links, directed=False)[1][numbers]
-
-
-def hashes(corpus: Corpus, works: np.ndarray) -> np.ndarray:
-    """Hash the counts of each work, given each text's. How a work was cut makes no difference."""
-    counts = (corpus.counts * _PARTS).rint() if corpus.relative else corpus.counts
-    of_texts = counts.astype(np.uint64) @ pd.util.hash_array(np.array(corpus.vocabulary, object))
-    return indicator(works).astype(np.uint64) @ of_texts
-
-
-def could_not_match_by_chance(corpus: Corpus, works: np.ndarray) -> np.ndarray:
-    """Whether each work has so many counts that another with the same ones must be a copy."""
-    return corpus.relative | (np.bincount(works, row_sums(corpus.counts)) >= _TOO_LONG_FOR_CHANCE)
 
 
 def _standard_order(corpus: Corpus) -> np.ndarray:

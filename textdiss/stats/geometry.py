@@ -19,6 +19,27 @@ def between_centres(members: sparse.csr_matrix, squares: np.ndarray) -> np.ndarr
     return means - np.add.outer(means.diagonal(), means.diagonal()) / 2
 
 
+def without_covariates(squares: np.ndarray, covariates: np.ndarray) -> np.ndarray:
+    """Return the squared distances once some centred, orthonormal columns are regressed out."""
+    products = -squares / 2
+    for _ in range(2):  # the rows, and then the columns
+        products = (products - covariates @ (covariates.T @ products)).T
+    return np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
+
+
+def hidden_by_covariates(squares: np.ndarray, overlap: np.ndarray) -> float:
+    """Return what must be added to the variation along some contrasts, after `without_covariates`.
+
+    That step also removed the part of the contrasts that the covariates share. ``overlap`` is the
+    covariates as projected on the contrasts. With this term, the sum is that of a partial
+    regression, in which labels that go with the covariates are at no disadvantage.
+    """
+    shared, axes = np.linalg.eigh(overlap.T @ overlap)
+    is_partly_free = shared < 1 - 1e-9
+    directions = overlap @ axes[:, is_partly_free] / np.sqrt(1 - shared[is_partly_free])
+    return float(-np.einsum("ik,ik", directions, squares @ directions) / 2)
+
+
 def signed_squares(distances: np.ndarray) -> np.ndarray:
     """Square some distances. A negative estimate, as from NESS, stays below zero."""
     return distances * np.abs(distances)

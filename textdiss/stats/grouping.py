@@ -11,14 +11,12 @@ import pandas as pd
 from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.messages import LeftOutWarning, LengthWarning, listing, warn
-from textdiss.stats.design import Design
-from textdiss.stats.permutation import (
-    permutations_within,
-)
+from textdiss.messages import LeftOutWarning, listing, warn
+from textdiss.stats.design import Design, Unit
+from textdiss.stats.lengths import Comparison, Matched, matched
+from textdiss.stats.permutation import permutations_within
+from textdiss.stats.units import with_units
 from textdiss.text.matrices import indicator
-
-_FAR_LONGER = 4
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,12 @@ class Grouping:
     names: list[str]  # of the groups
     text_groups: np.ndarray
     text_units: np.ndarray
+
+    @classmethod
+    def of(cls, design: Design) -> "Grouping":
+        """Sort the texts of a design."""
+        names = [name for _, name in sorted(design.labels.names.items())]
+        return cls(design.corpus, names, design.numbered(design.labels), design.units)
 
     @cached_property
     def _observations(self) -> tuple[np.ndarray, np.ndarray]:
@@ -78,11 +82,15 @@ class Grouping:
         names = [self.names[group], others[0] if len(others) == 1 else "the rest"]
         return Grouping(self.corpus, names, (self.text_groups != group) * 1, self.text_units)
 
+    @property
+    def comparison(self) -> Comparison:
+        """The observations, with a contrast for each group."""
+        contrasts = indicator(self.groups, weights=self.sizes[self.groups] ** -0.5)
+        return Comparison(self.members, contrasts, np.where(self.is_whole_unit, -1, self.units))
+
     def permuted(self, draws: int, seed: int) -> Iterator[np.ndarray]:
         """Yield each observation's group, in each of some random permutations."""
-        return permutations_within(
-            self.groups, np.where(self.is_whole_unit, -1, self.units), draws, seed
-        )
+        return permutations_within(self.groups, self.comparison.blocks, draws, seed)
 
     @property
     def permutations(self) -> int:
@@ -103,15 +111,11 @@ class Grouping:
         return prod(map(factorial, shapes.values())) / self.permutations
 
 
-def grouping(corpus: Corpus, by: str, unit: str | None) -> Grouping:
-    """Sort a corpus by two metadata columns, and name whatever has to be left out."""
-    design = _without_lone_groups(Design.of_groups(corpus, by, unit, several=False))
+def fair_groups(corpus: Corpus, by: str, unit: Unit, reads: str, seed: int = 0) -> Matched:
+    """Settle the units and the lengths for a test of groups, and name whatever is left out."""
+    design = _without_lone_groups(with_units(Design.of_groups(corpus, by, unit, several=False)))
     design.check_categories()
-    design.check_independent()
-    names = [name for _, name in sorted(design.labels.names.items())]
-    sorted_texts = Grouping(design.corpus, names, design.numbered(design.labels), design.units)
-    _warn_of_lengths(sorted_texts)
-    return sorted_texts
+    return matched(design, lambda design: Grouping.of(design).comparison, reads, seed)
 
 
 def _without_lone_groups(design: Design) -> Design:
@@ -124,28 +128,15 @@ def _without_lone_groups(design: Design) -> Design:
             "It takes two groups."
         )
     lone = sorted(name for name, size in sizes.items() if size == 1)
-    thing = repr(design.unit) if design.unit else "text"
+    thing = repr(design.unit_name) if design.unit_name else "text"
     if len(sizes) - len(lone) < 2:
         raise ValueError(
             f"In {by!r}, a group has only one {thing}: {listing(lone)}. One cannot show how much a "
-            "group varies, and a test needs two groups with two or more. To compare single texts, "
-            "read them in passages, as in window=500, and pass by='source' and no unit."
+            "group varies, and a test needs two groups with two or more. To ask only whether these "
+            "very texts differ, pass by='source' for their passages, or unit=False (--no-unit)."
         )
     if lone:
         warn(
             f"Left out, as groups of {by!r} with only one {thing}: {listing(lone)}.", LeftOutWarning
         )
     return design.take(np.flatnonzero(~np.isin(names, lone)))
-
-
-def _warn_of_lengths(sorted_texts: Grouping) -> None:
-    lengths, names = sorted_texts.median_lengths, sorted_texts.names
-    if lengths.max() >= _FAR_LONGER * lengths.min():
-        longer, shorter = lengths.argmax(), lengths.argmin()
-        warn(
-            f"The median text has {lengths[longer]:,.0f} tokens in {names[longer]!r} and "
-            f"{lengths[shorter]:,.0f} in {names[shorter]!r}. A short text lacks most words, so "
-            "length alone can make these groups differ. To rule that out, compare the same number "
-            "of equal passages from each text.",
-            LengthWarning,
-        )

@@ -2,7 +2,7 @@
 
 import html
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,13 +11,20 @@ import pandas as pd
 import scipy
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.corpus.passages import passage_starts
 from textdiss.markup import without_maths
-from textdiss.messages import DependenceWarning, InputWarning, listing, warn
-from textdiss.scoring.compare import Distances, distances_within
-from textdiss.stats.design import Design
+from textdiss.measures.base import traits
+from textdiss.measures.names import DEFAULT, resolve
+from textdiss.messages import InputWarning, listing, warn
+from textdiss.scoring.compare import Distances, distances_within, reads_and_name
+from textdiss.stats.design import Design, Unit
 from textdiss.stats.estimate import DRAWS, LEAST_UNITS, Estimate, effective_number, interval
-from textdiss.stats.geometry import between_centres, signed_squares
+from textdiss.stats.geometry import (
+    between_centres,
+    hidden_by_covariates,
+    signed_squares,
+    without_covariates,
+)
+from textdiss.stats.lengths import Comparison, Matched, matched
 from textdiss.stats.permutation import (
     LEVEL,
     check_draws,
@@ -25,6 +32,7 @@ from textdiss.stats.permutation import (
     permutations_within,
     warn_if_too_few,
 )
+from textdiss.stats.units import with_units
 from textdiss.text.matrices import indicator
 
 _STRAY = 8  # times the range of the middle half, from the median
@@ -33,6 +41,7 @@ _LEAST_UNITS_A_SIDE = 3
 _MOST_MOMENTS = 250
 _SPANS_IN_RANGE = 5
 _UNITS_IN_SPAN = 5
+_DEGREE = 3  # of the changes in length over time that are looked for
 
 
 class MeanDistance(NamedTuple):
@@ -118,17 +127,18 @@ class Timeline:
         return Estimate(value, value + self._nudges @ influence, units=units)
 
 
-def _dated(corpus: Corpus, by: str, unit: str | None) -> Design:
+def _dated(corpus: Corpus, by: str, unit: Unit) -> Design:
     """Return the texts that have a time, if they can show a change."""
     design = Design.of_times(corpus, by, unit)
     if not np.ptp(design.times):
         raise ValueError(f"Every dated text has the same {by!r}, so there is no change to see.")
+    design = with_units(design, are_times=True)
     if (found := design.units.max() + 1) < LEAST_UNITS:
-        what = f"units ({unit!r})" if unit else "texts"
-        advice = " To follow one writer through time, leave unit= out." if unit else ""
+        name = design.unit_name
+        what = f"units ({name!r})" if name else "texts"
+        advice = " To follow just these texts through time, pass unit=False." if name else ""
         raise ValueError(f"It takes {LEAST_UNITS} dated {what}, and there are {found}.{advice}")
     _warn_of_strays(design.corpus, design.times, by)
-    _warn_of_passages(design)
     return design
 
 
@@ -143,19 +153,6 @@ def _warn_of_strays(corpus: Corpus, times: np.ndarray, by: str) -> None:
             "no date, mend it or leave it blank: it stretches the span and the curve.",
             InputWarning,
         )
-
-
-def _warn_of_passages(design: Design) -> None:
-    is_passage = ~np.isnan(passage_starts(design.corpus.ids, design.corpus.metadata))
-    texts = [design.sources()[is_passage], design.times[is_passage]]
-    if (pd.Series(design.units[is_passage]).groupby(texts).nunique() > 1).any():
-        warn(
-            "The passages of one text are taken as separate evidence, so the p-value will be "
-            "too small and the intervals too narrow. Pass unit='source', or a wider unit.",
-            DependenceWarning,
-        )
-    else:
-        design.check_overlap()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -173,15 +170,20 @@ class Drift:
     pace
         Indexed by moments between the texts' times: the ``change`` at each, with its interval. That
         is how much further apart two texts are if one is before the moment and one after, than if
-        they are on one side. Only texts within ``span`` count, and each side needs three units.
+        they are on one side. Only texts within ``span`` count. Each side needs three units, and a
+        moment within half a span of either end has too few texts to be listed.
     fastest, fastest_interval
-        The moment at which the change has the highest lower limit, and the range in which that
-        moment falls in 95% of the resamples. That range passes over the moments that have very few
-        texts on one side. Both are ``None`` unless ``p_value`` is at most 0.05.
+        The peak of ``pace``, and the range in which the peak falls in 95% of the resamples. Both
+        are ``None`` unless ``p_value`` is at most 0.05, and the peak is clearly higher than steady
+        change would make it.
     span
         How far to each side of a moment the texts were taken.
     times
         Each text's time, as it was read.
+    measure, curve_measure
+        The name of the measure in the test and ``pace``, and of that in ``curve``.
+    unit, length, method
+        As for `GroupComparison`.
     """
 
     effect: float
@@ -193,6 +195,11 @@ class Drift:
     fastest_interval: tuple[float, float] | None
     span: float
     times: pd.Series
+    measure: str
+    curve_measure: str
+    unit: str | None
+    length: int | None
+    method: str
 
     def _summary(self) -> list[str]:
         lines = [
@@ -208,9 +215,13 @@ class Drift:
             )
         elif self.p_value > LEVEL:
             lines.append("That is no clear change, so no moment is named as the fastest.")
-        else:
+        elif self.pace.empty:
             lines.append("No moment has enough texts on both sides to say when. Try a longer span.")
-        return lines
+        else:
+            lines.append(
+                "No moment stands out from steady change, so none is named as the fastest."
+            )
+        return [*lines, self.method]
 
     def __repr__(self) -> str:
         return "\n".join(self._summary())
@@ -222,14 +233,16 @@ class Drift:
 def drift(
     corpus: Corpus,
     by: str = "year",
-    unit: str | None = None,
-    measure: Distances = "cosine_delta",
+    unit: Unit = None,
+    measure: Distances = DEFAULT,
     *,
     span: float | None = None,
     draws: int = 999,
     seed: int = 0,
 ) -> Drift:
     """Find how distance grows with the time between texts, and when change is fastest.
+
+    If length goes with time, the longer texts are first cut short. The result says what was done.
 
     Parameters
     ----------
@@ -239,9 +252,12 @@ def drift(
     unit
         The column of whatever ties texts together, such as their author. Two texts of one unit are
         alike whatever their dates, so their pair is left out. Units weigh alike, and are resampled
-        whole. By default each text is a unit.
+        whole. By default the unit is found, as in `compare_groups`, and ``False`` says that the
+        texts are independent.
     measure
-        Any measure, or a table of distances such as `pairwise` returns.
+        Any measure, or a table of distances such as `pairwise` returns. Cosine Delta averages about
+        1 over any corpus, so its curve would have to level off. With it, the curve is by Burrows'
+        Delta, which can keep growing.
     span
         How far to look on each side of a moment, in years if ``by`` holds dates. By default it is
         a fifth of the time covered, or more if the units are few.
@@ -260,52 +276,81 @@ def drift(
     >>> import textdiss as td
     >>> books = td.datasets.excerpts()
     >>> born = books.select(books.metadata.query("birth > 1750").index)
-    >>> td.drift(born, by="birth", unit="author").p_value
-    0.001
+    >>> result = td.drift(born, by="birth")
+    >>> result.p_value, result.unit
+    (0.001, 'author')
     """
     check_draws(draws)
     if span is not None and not 0 < span < np.inf:
         raise ValueError(f"span must be a length of time above zero, not {span!r}.")
-    design = _dated(corpus, by, unit)
-    texts, times = design.corpus, design.times
-    timeline = Timeline(times, design.units, distances_within(texts, measure), seed)
-    effect, by_chance = _trend(timeline, unit, draws, seed)
+    dated, (reads, name) = _dated(corpus, by, unit), reads_and_name(measure)
+    fair = matched(dated, _in_order_of_time, reads, seed)
+    design = fair.design
+    distances = distances_within(design.corpus, measure)
+    effect, by_chance = _trend(fair, distances, draws, seed)
     p_value = permutation_p_value(effect, by_chance)
+    if fair.second_draw:
+        again = _trend(fair, distances_within(fair.second_draw, measure), draws, seed)
+        p_value = max(p_value, permutation_p_value(*again))
+
+    timeline = Timeline(design.times, design.units, distances, seed)
+    for_curve, curve_name, names = timeline, name, name
+    if reads != "table" and (uncentred := traits(resolve(measure)).uncentred):
+        for_curve = replace(timeline, distances=distances_within(design.corpus, uncentred))
+        curve_name, names = uncentred.name, f"{name}, and {uncentred.name} for the curve"
     span = span or _usual_span(timeline)
     changes = _changes(timeline, span)
-    fastest, around = _fastest(changes) if changes and p_value <= LEVEL else (None, None)
+    has_peak = p_value <= LEVEL and _stands_out(changes, timeline, span)
+    fastest, around = _fastest(changes) if has_peak else (None, None)
     return Drift(
         effect=effect,
         chance_effect=float(by_chance.mean()),
         p_value=p_value,
-        curve=_curve(timeline),
+        curve=_curve(for_curve),
         pace=_as_table(changes, by, "change"),
         fastest=fastest,
         fastest_interval=around,
         span=span,
-        times=pd.Series(times, texts.metadata.index, name=by),
+        times=pd.Series(dated.times, dated.corpus.metadata.index, name=by),
+        measure=name,
+        curve_measure=curve_name,
+        **fair.record(names),
     )
 
 
-def _trend(timeline: Timeline, unit: str | None, draws: int, seed: int) -> tuple[float, np.ndarray]:
-    """Return the share of the variation that the order in time explains, and that in shuffles."""
-    units, squares = timeline.units, signed_squares(timeline.distances)
-    ranks = scipy.stats.rankdata(timeline.times)
+def _in_order_of_time(design: Design) -> Comparison:
+    """Compare the units or, if the times differ more within them, the texts of each unit.
+
+    The first contrast is the order in time, and the others are its powers.
+    """
+    units, ranks = design.units, scipy.stats.rankdata(design.times)
     unit_ranks = np.bincount(units, ranks) / np.bincount(units)
     within_units = ranks - unit_ranks[units]
     if within_units.var() > ranks.var() / 2:
-        order, blocks = within_units, units
+        members, order, blocks = indicator(np.arange(len(units))), within_units, units
     else:
-        order, blocks = unit_ranks - unit_ranks.mean(), np.zeros(len(unit_ranks), int)
-        squares = between_centres(indicator(units), squares)
+        members, order, blocks = indicator(units), unit_ranks, np.zeros(len(unit_ranks), int)
+    degree = min(_DEGREE, len(np.unique(order)) - 1, max(1, len(order) // 4))
+    basis, _ = np.linalg.qr(np.vander(scipy.stats.zscore(order), degree + 1, increasing=True))
+    return Comparison(members, basis[:, 1:].T, blocks)
+
+
+def _trend(fair: Matched, distances: np.ndarray, draws: int, seed: int) -> tuple[float, np.ndarray]:
+    """Return the share of the variation that the order in time explains, and that in shuffles."""
+    members, (order, *_), blocks = _in_order_of_time(fair.design)
+    squares, covariates = between_centres(members, signed_squares(distances)), fair.covariates
+    if covariates is not None:
+        squares = without_covariates(squares, covariates)
     total = (squares * np.equal.outer(blocks, blocks) / np.bincount(blocks)[blocks]).sum() / 2
     if total <= 0:
         raise ValueError("By this measure the texts do not differ, so they cannot have changed.")
 
     orders = np.array([order, *permutations_within(order, blocks, draws, seed)])
-    explained = -np.einsum("ij,ij->i", orders @ squares, orders) / 2 / (order @ order)
+    explained = -np.einsum("ij,ij->i", orders @ squares, orders) / 2
+    if covariates is not None:
+        explained += [hidden_by_covariates(squares, np.outer(o, o @ covariates)) for o in orders]
     # An order that repeats this one, or is its mirror, explains as much whatever the texts are.
-    warn_if_too_few(float(np.isclose(np.abs(orders @ order), order @ order).mean()), unit)
+    warn_if_too_few(float(np.isclose(np.abs(orders @ order), 1).mean()), fair.design.unit_name)
     return float(explained[0] / total), explained[1:] / total
 
 
@@ -342,7 +387,7 @@ def in_figures(span: float) -> str:
 def _changes(timeline: Timeline, span: float) -> dict[float, Estimate]:
     """Return how much further apart texts are across each moment than on one side of it."""
     times, found = timeline.times, {}
-    for moment in _moments(times):
+    for moment in _moments(times, span):
         is_near = np.abs(times - moment) <= span * (1 + 1e-9)
         sides = [np.flatnonzero(is_near & side) for side in (times < moment, times > moment)]
         if min(len(set(timeline.units[rows])) for rows in sides) >= _LEAST_UNITS_A_SIDE:
@@ -352,28 +397,43 @@ def _changes(timeline: Timeline, span: float) -> dict[float, Estimate]:
     return found
 
 
-def _moments(times: np.ndarray) -> np.ndarray:
-    """Return the midpoints between successive times, or an even choice of them."""
-    distinct = np.unique(times)
+def _moments(times: np.ndarray, span: float) -> np.ndarray:
+    """Return the midpoints between successive times, or an even choice of them.
+
+    Near either end, one side has so few texts that chance would make the highest peak.
+    """
+    distinct, margin = np.unique(times), min(span, np.ptp(times) / 2) / 2 * (1 - 1e-9)
     midpoints = (distinct[:-1] + distinct[1:]) / 2
+    midpoints = midpoints[
+        (distinct[0] + margin <= midpoints) & (midpoints <= distinct[-1] - margin)
+    ]
     places = np.linspace(0, len(midpoints) - 1, min(len(midpoints), _MOST_MOMENTS))
     return midpoints[places.round().astype(int)]
 
 
-def _fastest(found: dict[float, Estimate]) -> tuple[float, tuple[float, float]]:
-    """Return the moment whose change has the highest lower limit, with an interval for it.
+def _stands_out(changes: dict[float, Estimate], timeline: Timeline, span: float) -> bool:
+    """Whether the peak is higher than it would be if distance depended only on the gap in time.
 
-    The largest estimate would favour the moments that have fewest texts, and so most noise. Those
-    with under half the usual number, such as the first and the last, would win some resamples by
-    luck alone. So they are left out of the interval, unless they have as many as the best.
+    The bound is one that chance passes, at any of the moments, in 5% of the resamples.
     """
-    moments, estimates = np.array(list(found)), found.values()
-    lower_limits, units = np.array([(estimate.low, estimate.units) for estimate in estimates]).T
-    luck = np.array([estimate.samples - estimate.value for estimate in estimates])
-    best = lower_limits.argmax()
-    competes = units >= min(np.median(units) / 2, units[best])
-    winners = moments[competes][(lower_limits[:, None] + luck)[competes].argmax(axis=0)]
-    moment, (earliest, latest) = float(moments[best]), interval(winners)
+    if len(changes) < 2:
+        return False
+    gaps, curve = np.abs(np.subtract.outer(timeline.times, timeline.times)), _curve(timeline)
+    steady = scipy.interpolate.make_interp_spline(curve.index, curve["distance"], k=1)(gaps)
+    excess = _changes(replace(timeline, distances=timeline.distances - steady), span)
+    luck = np.array([estimate.samples - estimate.value for estimate in excess.values()])
+    errors = np.maximum(luck.std(axis=1), 1e-12)
+    bound = np.quantile((luck / errors[:, None]).max(axis=0), 1 - LEVEL)
+    peak = int(np.argmax([estimate.value for estimate in changes.values()]))
+    return bool(list(excess.values())[peak].value > bound * errors[peak])
+
+
+def _fastest(changes: dict[float, Estimate]) -> tuple[float, tuple[float, float]]:
+    """Return the moment of the largest change, with an interval for it."""
+    moments = np.array(list(changes))
+    moment = float(moments[np.argmax([estimate.value for estimate in changes.values()])])
+    samples = np.array([estimate.samples for estimate in changes.values()])
+    earliest, latest = interval(moments[samples.argmax(axis=0)])
     return moment, (min(earliest, moment), max(latest, moment))
 
 

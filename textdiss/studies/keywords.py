@@ -13,7 +13,8 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import label_key
 from textdiss.markup import literal
 from textdiss.messages import PowerWarning, listing, warn
-from textdiss.stats.grouping import Grouping, grouping
+from textdiss.stats.design import Unit
+from textdiss.stats.grouping import Grouping, fair_groups
 from textdiss.stats.permutation import LEVEL, warn_if_too_few
 from textdiss.text.matrices import indicator
 
@@ -25,7 +26,7 @@ _LEAST_ERROR = 1e-6  # of a squared relative error, where all the units have the
 def keywords(
     corpus: Corpus,
     by: str,
-    unit: str | None = None,
+    unit: Unit = None,
     *,
     group: str | None = None,
     min_units: int | None = None,
@@ -35,6 +36,8 @@ def keywords(
     Each unit gives one rate for each word. The test asks how often the groups' mean rates would
     differ as much if the labels were permuted among the units. So a word that one author uses
     a thousand times counts as one author's habit, and not as a thousand pieces of evidence.
+
+    A short text is mostly opening. So if one group's texts are far longer, they are cut to match.
 
     Parameters
     ----------
@@ -51,7 +54,8 @@ def keywords(
     Returns
     -------
     pandas.DataFrame
-        A row for each word that was tested, the surest first. Its columns are:
+        A row for each word that was tested, the surest first. Its ``attrs`` hold the ``unit``,
+        ``length`` and ``method``, as for `GroupComparison`. Its columns are:
 
         ``marks``
             The side that uses the word more: ``group``, the other group, or "the rest".
@@ -79,12 +83,13 @@ def keywords(
     >>> found.loc[["color", "colour"], "marks"].tolist()
     ['Brown', 'LOB']
     """
-    sorted_texts = grouping(corpus, by, unit)
+    fair = fair_groups(corpus, by, unit, "rates")
+    sorted_texts = Grouping.of(fair.design)
     if group is not None:
         sorted_texts = sorted_texts.against_the_rest(_number_of(group, sorted_texts, by))
     columns = _widespread_words(sorted_texts, min_units)
     counts = sorted_texts.corpus.counts[:, columns].tocsc()
-    words = pd.Index([corpus.vocabulary[k] for k in columns], name="word")
+    words = pd.Index([sorted_texts.corpus.vocabulary[k] for k in columns], name="word")
 
     if len(sorted_texts.names) == 2:
         chosen_groups, choices = np.zeros(len(words), int), 1
@@ -101,8 +106,8 @@ def keywords(
     table = pd.concat(parts)
     table["p_value"] = np.minimum(choices * table["p_value"], 1)
     table["q_value"] = scipy.stats.false_discovery_control(table["p_value"])
-    _warn_if_hopeless(table, least_p_value, unit)
-    return literal(_arranged(table), [*words, *sorted_texts.names])
+    _warn_if_hopeless(table, least_p_value, fair.design.unit_name)
+    return literal(_arranged(table), [*words, *sorted_texts.names], **fair.record())
 
 
 def _number_of(group: str, sorted_texts: Grouping, by: str) -> int:

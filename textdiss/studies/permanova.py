@@ -8,9 +8,16 @@ import pandas as pd
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal, without_maths
-from textdiss.scoring.compare import Distances, distances_within
-from textdiss.stats.geometry import between_centres, signed_squares
-from textdiss.stats.grouping import Grouping, grouping
+from textdiss.measures.names import DEFAULT
+from textdiss.scoring.compare import Distances, distances_within, reads_and_name
+from textdiss.stats.design import Unit
+from textdiss.stats.geometry import (
+    between_centres,
+    hidden_by_covariates,
+    signed_squares,
+    without_covariates,
+)
+from textdiss.stats.grouping import Grouping, fair_groups
 from textdiss.stats.permutation import (
     LEVEL,
     check_draws,
@@ -41,10 +48,16 @@ class GroupComparison:
         The smallest p-value that these units, and this number of draws, could have given.
     spread_p_value
         The p-value for the groups' being equally varied. If it is small, then so can ``p_value`` be
-        although the groups have one centre. It is NaN unless two groups have three units each.
+        although the groups have one centre. It is NaN unless two groups have three units each, and
+        where their lengths differ and there is no running text to cut.
     groups
         For each group, its numbers of ``texts`` and ``units``, its texts' ``median_length``, and
         its ``spread``: how far its units lie from their centre, on average.
+    measure, unit, length
+        The measure's name, the column whose texts counted once, and the length to which longer
+        texts were cut. ``unit`` is ``None`` if each text counted, and ``length`` if none was cut.
+    method
+        The same in words.
     """
 
     effect: float
@@ -54,6 +67,10 @@ class GroupComparison:
     least_p_value: float
     spread_p_value: float
     groups: pd.DataFrame
+    measure: str
+    unit: str | None
+    length: int | None
+    method: str
 
     def _summary(self) -> list[str]:
         lines = [
@@ -64,8 +81,10 @@ class GroupComparison:
             lines.append(
                 f"With so few units, p could not have been below {self.least_p_value:.2g}."
             )
-        if np.isnan(self.spread_p_value):
+        if np.count_nonzero(self.groups["units"] >= _LEAST_FOR_SPREAD) < 2:
             lines.append("There are too few units to compare the groups' spreads.")
+        elif np.isnan(self.spread_p_value):
+            lines.append("At these lengths, the groups' spreads cannot be compared.")
         elif self.spread_p_value <= LEVEL:
             lines.append(
                 f"The groups differ in spread (p = {self.spread_p_value:.2g}), which alone can "
@@ -73,7 +92,7 @@ class GroupComparison:
             )
         else:
             lines.append(f"Their spreads do not clearly differ (p = {self.spread_p_value:.2g}).")
-        return lines
+        return [*lines, self.method]
 
     def __repr__(self) -> str:
         return "\n".join([*self._summary(), self.groups.round(3).to_string(max_rows=20)])
@@ -86,8 +105,8 @@ class GroupComparison:
 def compare_groups(
     corpus: Corpus,
     by: str,
-    unit: str | None = None,
-    measure: Distances = "cosine_delta",
+    unit: Unit = None,
+    measure: Distances = DEFAULT,
     *,
     draws: int = 999,
     seed: int = 0,
@@ -95,7 +114,8 @@ def compare_groups(
     """Test whether texts of different groups are further apart than chance would put them.
 
     This is PERMANOVA (Anderson 2001), with a check on unequal spread (Anderson 2006). It permutes
-    the labels many times, and sees how often the groups then differ as much.
+    the labels many times, and sees how often the groups then differ as much. If length goes
+    with the groups, the longer texts are first cut short. The result says what was done.
 
     Parameters
     ----------
@@ -103,10 +123,12 @@ def compare_groups(
         The metadata column of groups. A text with no label or with several is left out, with a
         warning, and so is a group that has only one unit.
     unit
-        The column of whatever ties texts together, such as the speaker within a party, or the
-        ``source`` of passages. Each unit counts once, as the centre of its texts, and keeps them
-        together in a permutation. One that has texts in several groups is compared with itself. By
-        default each text is a unit.
+        The column of whatever ties texts together, such as the speaker within a party. Each unit
+        counts once, as the centre of its texts, and keeps them together in a permutation. One that
+        has texts in several groups is compared with itself. By default the unit is found: passages
+        count by their ``source``, copies count once, and a column that ties texts together within
+        the groups is taken. If two columns do, you must choose. ``False`` says that the texts are
+        independent.
     measure
         Any measure, or a table of distances such as `pairwise` returns.
     draws, seed
@@ -114,9 +136,8 @@ def compare_groups(
 
     Notes
     -----
-    To test two texts against each other, read them in passages, as in ``window=500``, and pass
-    ``by="source"``. That allows for words that come in bursts, which `pair_test` does not. It says
-    whether the two texts differ, and not whether their authors do.
+    To test whether some single texts differ, cut them into passages and pass ``by="source"``, or
+    give two to `pair_test`. That does not say whether their authors differ.
 
     Examples
     --------
@@ -125,30 +146,61 @@ def compare_groups(
     0.001
     """
     check_draws(draws)
-    sorted_texts = grouping(corpus, by, unit)
-    distances = distances_within(sorted_texts.corpus, measure)
-    squares = between_centres(sorted_texts.members, signed_squares(distances))
+    reads, name = reads_and_name(measure)
+    fair = fair_groups(corpus, by, unit, reads, seed)
+    sorted_texts = Grouping.of(fair.design)
+
+    def between_units(texts: Corpus) -> np.ndarray:
+        distances = distances_within(texts, measure)
+        return between_centres(sorted_texts.members, signed_squares(distances))
+
+    squares = between_units(sorted_texts.corpus)
+    effect, by_chance = _effects(squares, sorted_texts, fair.covariates, draws, seed)
+    p_value = permutation_p_value(effect, by_chance)
+    if fair.second_draw:
+        again = _effects(between_units(fair.second_draw), sorted_texts, None, draws, seed)
+        p_value = max(p_value, permutation_p_value(*again))
+    least_p_value = max(sorted_texts.least_p_value, 1 / (1 + draws))
+    warn_if_too_few(least_p_value, fair.design.unit_name)
+    of_spread = np.nan
+    if fair.keeps_spread:
+        of_spread = _spread_p_value(squares, sorted_texts.groups, draws, seed)
+    return GroupComparison(
+        effect=effect,
+        chance_effect=float(by_chance.mean()),
+        pseudo_f=_f_ratio(effect, sorted_texts.sizes),
+        p_value=max(p_value, least_p_value),
+        least_p_value=least_p_value,
+        spread_p_value=of_spread,
+        groups=_described(sorted_texts, _from_own_centre(squares, sorted_texts.groups), by),
+        measure=name,
+        **fair.record(name),
+    )
+
+
+def _effects(
+    squares: np.ndarray,
+    sorted_texts: Grouping,
+    covariates: np.ndarray | None,
+    draws: int,
+    seed: int,
+) -> tuple[float, np.ndarray]:
+    """Return the share of the variation that lies between the groups, and that in permutations."""
+    if covariates is not None:
+        squares = without_covariates(squares, covariates)
     total = squares.sum() / (2 * len(squares))
     if total <= 0:
         raise ValueError("By this measure the texts do not differ, so nor can any groups of them.")
 
     def effect_of(groups: np.ndarray) -> float:
-        return float(1 - _mean_to_own_group(squares, groups).sum() / 2 / total)
+        between = total - _mean_to_own_group(squares, groups).sum() / 2
+        if covariates is not None:
+            means = indicator(groups) @ covariates / np.bincount(groups)[:, None]
+            between = max(between + hidden_by_covariates(squares, means[groups]), 0)
+        return float(between / total)
 
-    effect = effect_of(sorted_texts.groups)
-    by_chance = np.array([effect_of(groups) for groups in sorted_texts.permuted(draws, seed)])
-    least_p_value = max(sorted_texts.least_p_value, 1 / (1 + draws))
-    warn_if_too_few(least_p_value, unit)
-    from_centre = _from_own_centre(squares, sorted_texts.groups)
-    return GroupComparison(
-        effect=effect,
-        chance_effect=float(by_chance.mean()),
-        pseudo_f=_f_ratio(effect, sorted_texts.sizes),
-        p_value=max(permutation_p_value(effect, by_chance), least_p_value),
-        least_p_value=least_p_value,
-        spread_p_value=_spread_p_value(squares, sorted_texts.groups, draws, seed),
-        groups=_described(sorted_texts, from_centre, by),
-    )
+    by_chance = [effect_of(groups) for groups in sorted_texts.permuted(draws, seed)]
+    return effect_of(sorted_texts.groups), np.array(by_chance)
 
 
 def _mean_to_own_group(squares: np.ndarray, groups: np.ndarray) -> np.ndarray:

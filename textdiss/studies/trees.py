@@ -20,7 +20,7 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal, without_maths
 from textdiss.measures import engine
 from textdiss.measures.base import Measure, traits
-from textdiss.measures.names import Halved, MeasureLike, resolve
+from textdiss.measures.names import DEFAULT, Halved, MeasureLike, resolve
 from textdiss.messages import InputWarning, PowerWarning, listing, warn
 from textdiss.scoring.compare import pairwise
 from textdiss.stats.geometry import LINKAGES, cluster
@@ -253,7 +253,7 @@ class Resampler:
 
 def tree(
     corpus: Corpus,
-    measure: MeasureLike = "cosine_delta",
+    measure: MeasureLike = DEFAULT,
     *,
     linkage: str = "average",
     draws: int = 100,

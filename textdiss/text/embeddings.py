@@ -37,8 +37,8 @@ class Embedder:
     chunk_words
         Words in a chunk. A chunk that overflows the model is split again, never cut off.
     budget
-        Embed only this many evenly spaced chunks of each text. ``None``, which embeds them
-        all, is the method of Shade & Altmann.
+        Embed only this many evenly spaced chunks of each text. ``None`` embeds them all, as
+        Shade & Altmann do.
     precision
         ``"float32"``, or ``"bfloat16"``, which gives all but the same vectors. It is faster
         on a processor that has instructions for it, and slower on any other.
@@ -49,6 +49,9 @@ class Embedder:
     prompt
         What to put before each chunk, such as ``"query: "``, or ``""`` for none. By default, the
         model's default prompt. If it has none, text as written gets its prompt for documents.
+    weighted
+        Whether a chunk counts in the mean by its number of words. With ``False``, as in the first
+        paper, a last chunk of one word counts as much as a full one.
 
     Examples
     --------
@@ -65,6 +68,7 @@ class Embedder:
     precision: str = field(default="float32", compare=False)
     as_written: bool | None = field(default=None, compare=False)
     prompt: str | None = None
+    weighted: bool = field(default=True, compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "model", os.path.expanduser(self.model))
@@ -80,7 +84,7 @@ class Embedder:
         if not isinstance(tokens, str):
             return [" ".join(tokens[part]) for part in self._parts(len(tokens))]
         spans = [word.span() for word in _WRITTEN_WORD.finditer(tokens)]
-        # Each chunk has the same weight, so a few words at the end join the last one.
+        # A few words say little out of their context, so at the end they join the last chunk.
         spare = len(spans) % self.chunk_words
         if len(spans) > self.chunk_words and 0 < 4 * spare < self.chunk_words:
             spans[-spare - 1 :] = [(spans[-spare - 1][0], spans[-1][1])]
@@ -108,8 +112,8 @@ def as_embedder(embed: Embed) -> Embedder | None:
 
 
 def stored_embedder(fields: Mapping[str, Any]) -> Embedder:
-    """Return the `Embedder` in a file's header. In format 1, every model read tokens."""
-    return Embedder(**{"as_written": False, **fields})
+    """Return the `Embedder` in a file's header. Formats 1 and 2 lack the later choices."""
+    return Embedder(**{"as_written": False, "weighted": False, **fields})
 
 
 def embed(
@@ -128,12 +132,14 @@ def embed(
     if embedder.as_written or embedder.prompt is not None:  # either can change the prompt
         identity += f":{embedder.as_written}:{embedder.prompt!r}"
     keys: list[list[str]] = []
+    weights: list[list[int] | None] = []
 
     def missing() -> Iterator[dict[str, str]]:
         job: dict[str, str] = {}
         queued: set[str] = set()
         for chunks in texts:
             keys.append([fingerprint(identity, chunk) for chunk in chunks])
+            weights.append(list(map(_words_in, chunks)) if embedder.weighted else None)
             known = cache.get_many(keys[-1])
             for key, chunk in zip(keys[-1], chunks, strict=True):
                 if key not in known and key not in queued:
@@ -151,10 +157,15 @@ def embed(
     for vectors in parallel.progress(done, f"Embedding, in batches of {_JOB_CHUNKS} chunks"):
         cache.update(vectors)
     means = []
-    for text in keys:
+    for text, sizes in zip(keys, weights, strict=True):
         known = cache.get_many(text)
-        means.append(np.mean([np.frombuffer(known[key], np.float32) for key in text], axis=0))
-    return np.array(means)
+        rows = [np.frombuffer(known[key], np.float32) for key in text]
+        means.append(np.average(rows, axis=0, weights=sizes))
+    return np.array(means, np.float32)
+
+
+def _words_in(chunk: str) -> int:
+    return len(_WRITTEN_WORD.findall(chunk)) or 1
 
 
 def _identity(model: str) -> str:
@@ -259,7 +270,7 @@ def _embed_job(embedder: Embedder, job: dict[str, str]) -> dict[str, bytes]:
     prompt = _prompt(embedder, encoder)
     pieces = [_fit(chunk, prompt, _reader(encoder)) for chunk in job.values()]
     flat = [piece for chunk in pieces for piece in chunk]
-    longest = max(len(_WRITTEN_WORD.findall(piece)) or 1 for piece in flat)
+    longest = max(map(_words_in, flat))
     on_cpu = max(1, _CPU_BATCH_WORDS[embedder.precision] // longest)
     batch = on_cpu if encoder.device.type == "cpu" else _GPU_BATCH
     with _few_compiled_kernels(embedder.precision):

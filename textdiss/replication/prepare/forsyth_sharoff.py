@@ -19,7 +19,9 @@ from textdiss.text.embeddings import Embedder, embed
 from textdiss.text.features import Elastigrams
 
 GRAMS = ((1, 1), (2, 3), (3, 5))
-MULTILINGUAL = Embedder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 64, 16)
+MULTILINGUAL = Embedder(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 64, 16, weighted=False
+)
 NTREX_FILES = {
     "de": "ref.deu",
     "en": "src.eng",

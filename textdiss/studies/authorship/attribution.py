@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from textdiss import parallel
-from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.corpus import Corpus, can_be_cut, without_vectors
 from textdiss.corpus.joining import check_comparable
 from textdiss.corpus.passages import passage_starts
 from textdiss.markup import literal
@@ -19,7 +19,14 @@ from textdiss.measures import engine
 from textdiss.measures.base import Measure, traits
 from textdiss.measures.delta import frequencies
 from textdiss.measures.names import MeasureLike, resolve
-from textdiss.messages import AssumptionWarning, LengthWarning, PowerWarning, listing, warn
+from textdiss.messages import (
+    AssumptionWarning,
+    InputWarning,
+    LengthWarning,
+    PowerWarning,
+    listing,
+    warn,
+)
 from textdiss.scoring.seen import warn_if_seen
 from textdiss.stats.calibration import Softmax, balanced_weights
 from textdiss.studies.authorship.pieces import (
@@ -41,6 +48,7 @@ _FOLDS = 10
 _LOW_SCORE, _LOW_FAMILIARITY = 0.04, 0.01  # the shares of held-out pieces that are called far
 # The most pieces to learn from, and to test. A measure compares every pair, so it gets fewer.
 _DEFAULT_SIZES, _SIZES_FOR_A_MEASURE = (20_000, 2000), (1000, 500)
+_PASSAGE = 250  # tokens
 _LONG_BAG, _MUCH_LONGER = 2, 4  # times the longest training pieces, and a questioned text
 _COLUMNS = {
     "best": object, "probability": float, "runner_up": object, "runner_up_probability": float,
@@ -281,18 +289,21 @@ def _check_candidates(known: Works, by: str) -> bool:
     return can_test
 
 
-def _warn_of_bags(known: Works, questioned: Corpus) -> None:
-    """Words that are drawn from a whole book cover all its topics, as no real passage does."""
-    usual = np.median(known.texts.lengths)
-    if usual > max(
-        _LONG_BAG * training_length(known.texts), _MUCH_LONGER * questioned.lengths.min()
-    ):
-        warn(
-            "The known texts are much longer than a questioned one, so their words were split at "
-            "random into short pieces. Real passages give better verdicts and a fairer test: read "
-            "the known texts with window=250 and remainder='keep'.",
-            LengthWarning,
-        )
+def _as_passages(known: Corpus, questioned: Corpus) -> Corpus:
+    """Cut long known texts. Words drawn from a whole book cover all its topics at once."""
+    longest = max(_LONG_BAG * training_length(known), _MUCH_LONGER * questioned.lengths.min())
+    if np.median(known.lengths) <= longest:
+        return known
+    if can_be_cut(known):
+        with warnings.catch_warnings(action="ignore", category=InputWarning):  # of a column renamed
+            return without_vectors(known).passages(_PASSAGE, remainder="keep")
+    warn(
+        "The known texts are much longer than a questioned one, and have only counts, so their "
+        "words were split at random into short pieces. Their running text would give better "
+        "verdicts and a fairer test.",
+        LengthWarning,
+    )
+    return known
 
 
 def _by_length(
@@ -426,12 +437,12 @@ def attribute(
     if chosen is None:  # a measure makes its own checks
         check_comparable(questioned, known)
     check_lengths_are_known(questioned, known, "known")
-    works = known_works(known, by)
+    reads_counts = chosen is None or chosen.reads == "counts"
+    works = known_works(_as_passages(known, questioned) if reads_counts else known, by)
     can_test = _check_candidates(works, by)
     warn_if_known(questioned, works)
-    if chosen is None or chosen.reads == "counts":
+    if reads_counts:
         warn_of_foreign(questioned, works.texts, "known")
-        _warn_of_bags(works, questioned)
     # A measure that depends on its corpus learns again in each fold.
     if chosen is not None and not traits(chosen).depends_on_corpus:
         warn_if_seen(chosen, known)

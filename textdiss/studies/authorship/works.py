@@ -6,15 +6,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.copies import could_not_match_by_chance, hashes
+from textdiss.corpus.corpus import Corpus, overlapping
 from textdiss.corpus.labels import group_rows, label_key
-from textdiss.corpus.passages import passage_starts
+from textdiss.corpus.passages import passage_sources, passage_starts
 from textdiss.messages import LeakageWarning, listing, warn
-from textdiss.stats.design import Design, could_not_match_by_chance, hashes, merged
-from textdiss.text.features import Characters
+from textdiss.stats.design import Design, merged
 from textdiss.text.matrices import columns_for, row_sums, words_in_use
 
-_TOKENS_PER_SPACE = 0.8  # at least: a number or a lone dash may be no token
 _NEARLY_ALL = 0.99
 
 
@@ -67,24 +66,6 @@ def _in_alphabetical_order(corpus: Corpus) -> Corpus:
     return replace(corpus, counts=counts, vocabulary=words)
 
 
-def _least_tokens(corpus: Corpus) -> np.ndarray:
-    """Return each text's tokens or, if it has only characters, a little less than its spaces."""
-    if not isinstance(corpus.features, Characters):
-        return corpus.lengths
-    return _TOKENS_PER_SPACE * (corpus.counts @ np.char.startswith(corpus.vocabulary, " "))
-
-
-def _without_overlap(table: pd.DataFrame) -> pd.DataFrame:
-    """Drop each passage that starts inside the last one kept, so that no token counts twice."""
-    is_kept, last_text, last_end = [], None, 0.0
-    for passage in table.itertuples():
-        text = passage.work, passage.source
-        is_kept.append(text != last_text or not passage.start < last_end)
-        if is_kept[-1]:
-            last_text, last_end = text, passage.start + passage.length
-    return table[is_kept]
-
-
 def _in_order(corpus: Corpus, by: str, role: str) -> tuple[Works, np.ndarray]:
     """Return the texts that have one author, work by work, and their `Design.copies`."""
     design = Design.of_groups(corpus, by, several=False, role=role)
@@ -94,9 +75,9 @@ def _in_order(corpus: Corpus, by: str, role: str) -> tuple[Works, np.ndarray]:
         "source": design.sources(),
         "start": passage_starts(corpus.ids, corpus.metadata),
         "place": np.argsort(design.order),
-        "length": _least_tokens(corpus),
     })  # fmt: skip
-    table = _without_overlap(table.sort_values(["work", "source", "start", "place"]))
+    table = table[~overlapping(design.corpus, within=design.works.tolist())]
+    table = table.sort_values(["work", "source", "start", "place"])
     names = [name for _, name in sorted(design.labels.names.items())]
     design = Design(corpus, by).take(table.index.to_numpy())
     return Works(design.corpus, design.numbered(design.labels), design.works, names), design.copies
@@ -135,18 +116,12 @@ def background_works(corpus: Corpus, by: str, candidates: Works) -> Works:
     return _first_copies(replace(works, authors=writers, names=names), [copies])
 
 
-def _titles(texts: Corpus) -> list[str]:
-    """Return each text's id or, for a passage, that of its text."""
-    places = zip(texts.ids, passage_starts(texts.ids, texts.metadata), strict=True)
-    return [name if np.isnan(start) else name.rpartition(":")[0] for name, start in places]
-
-
 def _lies_in_namesake(questioned: Corpus, known: Corpus) -> np.ndarray:
     """Whether each text and the known text of the same name are one, or one a part of the other."""
-    rows_of_title = group_rows([title] for title in _titles(known))
+    rows_of_title = group_rows([title] for title in passage_sources(known.ids, known.metadata))
     counts = columns_for(questioned.counts, questioned.vocabulary, known.vocabulary)
     sizes, is_part = row_sums(questioned.counts), np.zeros(len(questioned), bool)
-    for row, title in enumerate(_titles(questioned)):
+    for row, title in enumerate(passage_sources(questioned.ids, questioned.metadata)):
         if title in rows_of_title:
             namesake = known.counts[rows_of_title[title]].sum(axis=0)
             shared = np.minimum(counts[row].toarray(), namesake).sum()
