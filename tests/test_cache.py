@@ -23,7 +23,7 @@ def computed(capsys):
     """Call a cached function, and say whether it really ran."""
 
     @td.cached
-    def experiment(corpus, measure="jsd"):
+    def experiment(corpus, measure=None):
         print("computing")
         return td.pairwise(corpus, measure)
 
@@ -45,7 +45,7 @@ def cell(source, **names):
 def test_the_same_call_is_computed_once_however_it_is_written(corpus, computed, essays):
     assert computed(corpus)
     corpus.rows(["d"])  # what a corpus remembers for speed is no change
-    assert not computed(corpus, measure="jsd")
+    assert not computed(corpus, measure=None)
     assert not computed(td.read_corpus(essays, essays.with_suffix(".csv")))
 
 
@@ -167,3 +167,24 @@ def test_a_new_process_finds_the_result():
     )
     printed = [subprocess.check_output([sys.executable, "-c", script], text=True) for _ in "12"]
     assert printed == ["computing\n", ""]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [lambda f: f, str, lambda f: f.parent, lambda f: [str(f)], lambda f: str(f.with_stem("*"))],
+    ids=["path", "string", "folder", "list", "pattern"],
+)
+@pytest.mark.parametrize("call", ["words(texts)", "words()"])
+def test_a_file_that_changed_is_read_again(save, capsys, name, call):
+    texts = name(save("texts/a.txt", "old"))
+    code = f"""
+@td.cached
+def {call}:
+    print("computing")
+    return td.read_corpus(texts).vocabulary
+found = {call}
+"""
+    assert [cell(code, texts=texts)["found"] for _ in range(2)] == [["old"], ["old"]]
+    assert capsys.readouterr().out.count("computing") == 1
+    save("texts/a.txt", "new")
+    assert cell(code, texts=texts)["found"] == ["new"]

@@ -41,7 +41,7 @@ def test_a_sample_size_is_reported_or_refused(essays, capsys):
     assert capsys.readouterr().err.count("this is ness(7)") == 1
     assert run("compare", essays, "--measure", "ness", "--m", 1000) == 1
     assert "largest m that would do is 15" in capsys.readouterr().err
-    assert run("compare", essays, "--m", 10) == 1
+    assert run("compare", essays, "--measure", "jsd", "--m", 10) == 1
     assert "--m is the sample size" in capsys.readouterr().err
 
 
@@ -85,7 +85,7 @@ def test_evaluate_prints_each_order_and_the_baseline(essays, capsys):
         )
         == 0
     )
-    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == [
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()[:-1]] == [
         "measure",
         "jsd(0.5)",
         "jsd(2)",
@@ -200,3 +200,21 @@ def test_stylos_table_needs_no_option(save, capsys):
     path = save("table_with_frequencies.csv", ",A_x,B_y\nthe,49.5,49.5\nsea,49.5,0\ntax,0,49.5\n")
     assert run("compare", path) == 0
     assert printed_matrix(capsys).loc["A_x", "B_y"] == pytest.approx(np.log(2) / 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "measure"),
+    [
+        ([], "cosine_delta"),
+        (["--alpha", 0.5], td.JSD(0.5)),
+        (["--measure", "burrows_delta", "--most-frequent", 2000], td.BurrowsDelta(2000)),
+    ],
+)
+def test_compare_uses_the_measure_that_its_options_imply(
+    addresses, tmp_path, capsys, options, measure
+):
+    addresses.tail(5).to_csv(tmp_path / "t.csv", index=False)
+    assert run("compare", tmp_path / "t.csv", *options) == 0
+    corpus = td.read_corpus(addresses.tail(5)).keep(2000 if 2000 in options else None)
+    table = pd.read_csv(io.StringIO(capsys.readouterr().out), index_col=0)
+    assert np.allclose(table, td.pairwise(corpus, measure))

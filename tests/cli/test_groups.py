@@ -35,7 +35,7 @@ def test_keywords_prints_saves_and_draws(table, tmp_path, capsys):
     outputs = "--out", tmp_path / "out.xlsx", "--plot", tmp_path / "out.svg"
     assert run("keywords", table, "--by", "party", "--unit", "president", "--top", 3, *outputs) == 0
     printed = capsys.readouterr()
-    count, _, _, *rows = printed.out.splitlines()
+    count, _, _, _, *rows = printed.out.splitlines()
     assert count.startswith("1 of ") and printed.err == ""
     assert len(rows) == 3 and rows[0].split()[:2] == ["quagga", "=Left"]
     first = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2][:2]
@@ -50,3 +50,20 @@ def test_a_failure_is_one_line_and_writes_nothing(command, table, tmp_path, caps
     missing, overwriting = capsys.readouterr().err.splitlines()
     assert "has no column 'colour'" in missing and "would overwrite an input" in overwriting
     assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize("command", ["groups", "keywords", "evaluate"])
+def test_the_unit_is_found_and_named_unless_it_is_declined(table, capsys, command):
+    assert run(command, table, "--by", "party") == 0
+    assert "The unit is 'president'" in capsys.readouterr().out
+    assert run(command, table, "--by", "party", "--no-unit") == 0
+    assert "Each text is a unit" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("command", ["groups", "keywords", "evaluate"])
+def test_longer_texts_are_cut_as_in_python(addresses, tmp_path, capsys, command):
+    words = addresses["text"].tail(20).str.findall("[a-z]+")
+    texts = [" ".join(own[: 1000 if k % 2 else 100]) for k, own in enumerate(words)]
+    pd.DataFrame({"text": texts, "g": [*"AB"] * 10}).to_csv(tmp_path / "t.csv", index=False)
+    assert run(command, tmp_path / "t.csv", "--by", "g") == 0
+    assert "cut to their first 100 tokens" in capsys.readouterr().out

@@ -89,12 +89,32 @@ def test_a_pool_is_its_texts_joined(bag):
     assert pooled.vectors.tolist() == [[0.7, 0, 0.3], [0, 1, 0]]
 
 
-def test_pooling_names_what_it_leaves_out_or_counts_twice():
+def test_pooling_names_what_it_leaves_out():
     with pytest.warns(UserWarning, match="texts with no 'author': 'b'"):
         assert td.read_corpus(TABLE.replace("Eve", None)).pool("author").ids == ["Jay"]
     assert td.read_corpus(TABLE, window=2).pool("source").lengths.tolist() == [6, 4, 2]
-    with pytest.warns(UserWarning, match="passages overlap"):
-        td.read_corpus(TABLE, window=2, step=1).pool("source")
+
+
+@pytest.mark.parametrize("keep_text", [True, False])
+@pytest.mark.parametrize("features", ["words", td.Characters(3)])
+def test_no_pool_counts_a_word_twice(addresses, features, keep_text):
+    reading = {"features": features, "keep_text": keep_text, "window": 100}
+    assert len(td.read_corpus(addresses.head(2), **reading).pool("source")) == 2
+    overlapping = td.read_corpus(addresses.head(2), step=50, **reading)
+    with pytest.raises(ValueError, match="passages overlap"):
+        overlapping.pool("source")
+    assert overlapping.pool("start").lengths.sum() == overlapping.lengths.sum()
+
+
+@pytest.mark.parametrize("kind", [td.BurrowsDelta, td.CosineDelta])
+def test_a_delta_reads_all_the_words_that_were_chosen(addresses, tmp_path, kind):
+    some = td.read_corpus(addresses.iloc[100:110])
+    some.keep(most_frequent=6000).save(tmp_path / "c.parquet")
+    chosen = td.Corpus.load(tmp_path / "c.parquet")
+    assert td.pairwise(chosen, kind()).equals(td.pairwise(chosen, kind(6000)))
+    assert not td.pairwise(chosen, kind(500)).equals(td.pairwise(chosen, kind(6000)))
+    culled = some.keep(without=["the"])
+    assert not td.pairwise(culled, kind()).equals(td.pairwise(culled, kind(10**6)))
 
 
 @pytest.mark.parametrize(
@@ -132,13 +152,12 @@ def test_corpora_that_were_cut_apart_do_not_pass_as_alike(addresses, tmp_path):
     known.keep(50).save(tmp_path / "c.parquet")
     cut = td.Corpus.load(tmp_path / "c.parquet")
     for one, other in ((questioned, cut), (cut, questioned), (questioned.keep(50), cut)):
-        with pytest.warns(UserWarning, match="cut down to different words"):
+        with pytest.raises(ValueError, match="cut down to different words"):
             td.pairwise(one, "jsd", other=other)
-    with pytest.warns(UserWarning) as said:
+    with pytest.raises(ValueError, match="cut down to different words"):
         td.pairwise(questioned, "style", other=cut)
+    with pytest.raises(ValueError, match="has its own list of words"):
         td.pairwise(cut, "style")
-    assert "cut down to different words" in str(said[0].message)
-    assert any("has its own list of words" in str(warning.message) for warning in said)
     alike = td.pairwise(questioned.keep(words=cut.vocabulary), "cosine_delta", other=cut)
     assert np.allclose(alike, td.pairwise(questioned, "cosine_delta", other=cut))
 
@@ -165,7 +184,9 @@ def test_characters_are_counted_in_the_text_as_written(bag, tmp_path):
     found = td.pairwise(other, "overlap", other=td.Corpus.load(tmp_path / "c.parquet"))
     assert found["a"].tolist() == [0, 1]
     with pytest.raises(ValueError, match="different features"):
-        td.pairwise(corpus, other=td.Corpus.from_texts({"c": "none"}, features=td.Characters(3)))
+        td.pairwise(
+            corpus, "jsd", other=td.Corpus.from_texts({"c": "none"}, features=td.Characters(3))
+        )
 
 
 def test_punctuation_does_not_move_a_measure_that_was_fitted_to_words(addresses):

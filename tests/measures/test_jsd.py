@@ -54,8 +54,8 @@ def test_normalised_is_a_share_of_the_value_for_disjoint_texts(x, y, alpha, weig
 def test_a_pair_is_not_affected_by_the_pairs_before_it(texts):
     corpus = td.Corpus.from_counts({str(k): counts for k, counts in enumerate(texts)})
     pairs = list(combinations(corpus.ids, 2))
-    alone = [td.paired(corpus, [pair])[0] for pair in pairs]
-    assert td.paired(corpus, pairs).tolist() == alone
+    alone = [td.paired(corpus, [pair], "jsd")[0] for pair in pairs]
+    assert td.paired(corpus, pairs, "jsd").tolist() == alone
 
 
 @given(text, text)

@@ -151,7 +151,7 @@ def test_a_text_that_is_too_short_is_named_with_the_largest_m(kind):
         lambda measure: td.pairwise(corpus, measure),
         lambda measure: td.nearest(corpus, measure),
         lambda measure: td.explain(corpus, "long", "note", measure),
-        lambda measure: td.pair_test(corpus, "long", "note", measure, draws=39),
+        lambda measure: td.pair_test(corpus, "long", "note", measure, permute="words", draws=39),
     ]
     for call in calls:
         with pytest.raises(ValueError, match="'note' has 12. So the largest m that would do is 12"):
@@ -164,7 +164,9 @@ def test_a_short_text_that_is_not_compared_is_no_obstacle():
     alone = td.distance("a b " * 50, "a c " * 50, td.NESS(20))
     assert td.paired(corpus, [("a", "b")], td.NESS(20))[0] == pytest.approx(alone)
     assert td.explain(corpus, "a", "b", td.NESS(20))["contribution"].sum() == pytest.approx(alone)
-    assert td.pair_test(corpus, "a", "b", td.NESS(20), draws=39).value == pytest.approx(alone)
+    assert td.pair_test(
+        corpus, "a", "b", td.NESS(20), permute="words", draws=39
+    ).value == pytest.approx(alone)
 
 
 @pytest.mark.parametrize("kind", [td.NESS, td.TruncatedJSD])
@@ -174,7 +176,7 @@ def test_the_default_m_is_half_the_shortest_text_and_is_reported_once(texts, kin
         lambda measure: td.pairwise(texts, measure).loc[a, b],
         lambda measure: td.paired(texts, [(a, b)], measure)[0],
         lambda measure: td.explain(texts, a, b, measure)["contribution"].sum(),
-        lambda measure: td.pair_test(texts, a, b, measure, draws=39).value,
+        lambda measure: td.pair_test(texts, a, b, measure, permute="words", draws=39).value,
     ]
     for call in calls:
         with warnings.catch_warnings(record=True, action="default") as caught:
@@ -273,3 +275,13 @@ def test_pair_ness_takes_each_pairs_m_from_its_shorter_text(texts, monkeypatch):
         for found in by_each_route(texts, "pair_ness", monkeypatch):
             assert found == pytest.approx(expected, abs=1e-8)
     assert td.distance("a", "a a b", "pair_ness") == td.distance("a", "a a b", td.NESS(1))
+
+
+@pytest.mark.parametrize("measure", ["pair_ness", td.NESS(200), td.TruncatedJSD(1, 200)])
+@pytest.mark.parametrize("part", [slice(None), slice(20, None), slice(3000)])
+def test_a_copy_or_a_large_part_is_not_below_zero(addresses, measure, part):
+    words = addresses["text"].iloc[-1].split()[:4000]
+    corpus = td.Corpus.from_texts({"a": " ".join(words), "b": " ".join(words[part])})
+    value = td.pairwise(corpus, measure).loc["a", "b"]
+    assert 0 <= value < 0.01
+    assert td.explain(corpus, "a", "b", measure)["contribution"].sum() == pytest.approx(value)

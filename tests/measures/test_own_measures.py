@@ -29,7 +29,8 @@ def corpus():
 
 
 def pair_test(corpus, measure):
-    return list(vars(td.pair_test(corpus, *corpus.ids[:2], measure, draws=39)).values())
+    found = td.pair_test(corpus, *corpus.ids[:2], measure, permute="words", draws=39)
+    return [found.value, found.low, found.high, found.null_mean, found.p_value]
 
 
 def cross_validate(corpus, measure):

@@ -50,7 +50,7 @@ def test_numbers_are_read(cells, expected):
     [
         [0, 1, 1], [1, 2, 3, 4, 5], [1800, 1900], [True, False], [None, None],
         [[1, 2], [3], [400]],
-        ["1790", "1801", "1945", "unknown"], [0.1, 0.2, np.inf], pd.Categorical([1790, 1801, 1945]),
+        ["1790", "1801", "1945", "later"], [0.1, 0.2, np.inf], pd.Categorical([1790, 1801, 1945]),
     ],
 )  # fmt: skip
 def test_codes_and_names_are_groups(cells):

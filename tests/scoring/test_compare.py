@@ -2,6 +2,7 @@ import warnings
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import textdiss as td
@@ -128,6 +129,6 @@ def test_listed_pairs_need_no_dense_table_of_the_whole_corpus(addresses, monkeyp
     corpus = td.read_corpus(addresses.iloc[:40])
     expected = td.evaluate(corpus, "president", measure, pairs=200)
     monkeypatch.setattr(td.limits, "MAX_DENSE_CELLS", 15_000)
-    assert td.evaluate(corpus, "president", measure, pairs=200).equals(expected)
+    pd.testing.assert_frame_equal(td.evaluate(corpus, "president", measure, pairs=200), expected)
     with pytest.raises(ValueError, match="MAX_DENSE_CELLS"):
-        td.pairwise(corpus, measure)
+        td.pairwise(corpus, "burrows_delta")

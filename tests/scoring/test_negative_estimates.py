@@ -60,8 +60,9 @@ def test_sammons_map_keeps_the_two_books_apart(distances):
 
 def test_the_permutation_test_and_its_interval_hold_for_one_source():
     corpus = td.theory.zipf_corpus(1.3, [600, 3000] * 100, seed=0)
+    options = {"measure": td.NESS(200), "permute": "words", "draws": 99}
     found = pd.DataFrame([
-        vars(td.pair_test(corpus.select([a, b]), a, b, td.NESS(200), draws=99, seed=int(a)))
+        vars(td.pair_test(corpus.select([a, b]), a, b, seed=int(a), **options))
         for a, b in zip(corpus.ids[::2], corpus.ids[1::2], strict=True)
     ])  # fmt: skip
     assert 0.3 < (found["value"] < 0).mean() < 0.7

@@ -53,7 +53,10 @@ def test_too_few_groups_is_explained(labels):
 
 def test_the_permutation_test_is_calibrated_under_one_source():
     corpus = td.theory.zipf_corpus(1.77, [1500, 300] * 80, seed=0)
-    tests = [td.pair_test(corpus, str(k), str(k + 1), draws=99, seed=k) for k in range(0, 160, 2)]
+    tests = [
+        td.pair_test(corpus, str(k), str(k + 1), permute="words", draws=99, seed=k)
+        for k in range(0, 160, 2)
+    ]
     assert 0.35 < np.mean([test.p_value for test in tests]) < 0.65
     truth = td.theory.jsd_bias(1, 1.77, 300, 5)
     assert np.mean([test.low < truth < test.high for test in tests]) > 0.85

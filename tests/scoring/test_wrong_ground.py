@@ -12,10 +12,10 @@ from textdiss import storage
 
 @pytest.mark.parametrize("name", ["style", "topic", "period"])
 @pytest.mark.parametrize("language", ["fr", "de"])
-def test_another_language_is_warned_of(name, language):
+def test_another_language_is_refused(name, language):
     stories = td.datasets.ntrex(language)
     for text_id in stories.ids[:10]:
-        with pytest.warns(UserWarning, match="vocabulary covers only.*another language"):
+        with pytest.raises(ValueError, match="vocabulary covers only.*another language"):
             td.pairwise(stories.select([text_id]), name)
 
 
@@ -24,8 +24,16 @@ def test_so_it_is_by_a_measure_of_ones_own():
     own = td.fit(replace(td.datasets.pentaglossal("en"), tokenizer=english.tokenizer), "type")
     with warnings.catch_warnings(action="error"):
         td.pairwise(english, own)
-    with pytest.warns(UserWarning, match="vocabulary covers only"):
+    with pytest.raises(ValueError, match="vocabulary covers only"):
         td.pairwise(td.datasets.ntrex("de"), own)
+
+
+def test_a_stray_in_a_library_is_named_and_is_far_from_the_rest():
+    english, french = td.datasets.ntrex("en"), td.datasets.ntrex("fr")
+    library = td.concat({"en": english, "fr": french.select(french.ids[:1])})
+    with pytest.warns(td.MismatchWarning, match=f"'fr/{french.ids[0]}'"):
+        means = td.pairwise(library, "style").mean()
+    assert means.iloc[-1] > means.median()
 
 
 def test_english_of_any_kind_is_not(sample):

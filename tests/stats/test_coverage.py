@@ -65,16 +65,23 @@ def random_parties(speeches, trials, parties=2, presidents=None, **options):
 
 
 @pytest.mark.parametrize(("parties", "presidents"), [(2, None), (5, None), (2, 10)])
-def test_with_units_a_meaningless_grouping_scores_one_half(speeches, parties, presidents):
-    mean, false_positives = random_parties(speeches, 100, parties, presidents, unit="president")
+def test_a_meaningless_grouping_scores_one_half(speeches, parties, presidents):
+    mean, false_positives = random_parties(speeches, 100, parties, presidents)
     assert mean == pytest.approx(0.5, abs=0.02)
     assert false_positives <= 0.08
 
 
-def test_without_units_it_does_not_and_the_nesting_is_named(speeches):
-    with pytest.warns(UserWarning, match="'president' nests inside 'party'.*unit='president'"):
-        mean, false_positives = random_parties(speeches, 30, presidents=10)
+def test_it_does_not_if_the_texts_are_said_to_be_independent(speeches):
+    mean, false_positives = random_parties(speeches, 30, presidents=10, unit=False)
     assert mean > 0.53 and false_positives > 0.08
+
+
+def test_the_interval_is_for_the_groups_at_hand(passages):
+    corpus, measure = passages
+    some = corpus.select(np.random.default_rng(0).choice(corpus.ids, 300, replace=False))
+    halves = replace(some, metadata=pd.DataFrame({"g": [0, 1] * 150}, some.metadata.index))
+    score = td.evaluate(halves, "g", measure).iloc[0]
+    assert 0.45 < score["low"] < 0.5 < score["high"] < 0.55
 
 
 def auc_of_all_pairs(distances, groups):
@@ -87,7 +94,7 @@ def auc_of_all_pairs(distances, groups):
     ("groups", "texts"), [(2, 2), (2, 15), (3, 4), (3, 15), (9, 15), (10, 2), (20, 3), (50, 2)]
 )
 def test_the_interval_covers_a_real_effect(passages, groups, texts):
-    """The truth is the score of all the presidents' passages, of which a trial sees a few."""
+    """The truth is the score of all the passages, of these presidents or, from ten up, of all."""
     corpus, measure = passages
     president = np.arange(len(corpus)) // PER_PRESIDENT
     truth = auc_of_all_pairs(measure.table, president)
@@ -103,6 +110,9 @@ def test_the_interval_covers_a_real_effect(passages, groups, texts):
         own_group = pd.DataFrame({"group": np.arange(len(rows)) // texts}, some.ids)
         some = replace(some, metadata=own_group)
         score = td.evaluate(some, "group", measure, trial, pairs=500).iloc[0]
+        if groups < 10:
+            theirs = np.flatnonzero(np.isin(president, chosen))
+            truth = auc_of_all_pairs(measure.table[np.ix_(theirs, theirs)], president[theirs])
         covered.append(score["low"] <= truth <= score["high"])
         widths.append(score["high"] - score["low"])
     assert np.mean(covered) >= 0.9
@@ -135,14 +145,3 @@ def test_rarefying_leaves_an_effect_of_length_unless_the_words_are_shuffled(addr
         mean_distance(texts, 1000) - mean_distance(texts, 8000) for texts in (running, shuffled)
     )
     assert in_running_text > 3 * abs(by_chance), (in_running_text, by_chance)
-
-
-def test_pair_test_tells_running_text_from_itself_and_says_so(addresses):
-    """Alternate passages of one address differ in nothing but the bursts of their words."""
-    long_ones = addresses[addresses["text"].str.len() > 60_000].sample(10, random_state=0)
-    p_values = []
-    for _, own in in_passages(long_ones).groupby("id")["text"]:
-        halves = td.Corpus.from_texts({"odd": " ".join(own[::2]), "even": " ".join(own[1::2])})
-        with pytest.warns(UserWarning, match="bag of independent words.*two parts of one book"):
-            p_values.append(td.pair_test(halves, "odd", "even", draws=99).p_value)
-    assert np.mean(np.array(p_values) < 0.05) >= 0.8

@@ -92,3 +92,21 @@ def test_a_users_own_source_and_start_make_no_passages(corpus, recwarn):
     own.pool("president")
     td.drift(own, unit="president", draws=20)
     assert not recwarn.list
+
+
+@pytest.mark.parametrize("blank", ["?", "??", "Unknown", "N/A", "#N/A", "n.a.", "NA", "-", " – "])
+def test_what_stands_for_no_label_is_missing(corpus, blank):
+    typed = with_column(corpus.select(corpus.ids[:3]), author=["Al", "Bo", blank])
+    assert td.labels(typed, "author").tolist() == ["Al", "Bo", None]
+
+
+@pytest.mark.parametrize("cells", [["EU", "NA", "AS"], ["+", "-", "0"], ["Na", "Li", "none"]])
+def test_a_label_that_only_looks_missing_is_kept(corpus, cells):
+    assert td.labels(with_column(corpus.select(corpus.ids[:3]), g=cells), "g").tolist() == cells
+
+
+def test_no_essay_goes_to_a_question_mark():
+    essays = td.datasets.federalist()
+    authors = essays.metadata["author"].replace({"disputed": "?", "joint": "unknown"})
+    verdicts = td.attribute(with_column(essays, author=authors), essays.select(["No. 55"]))
+    assert verdicts["best"].tolist() == ["Madison"]

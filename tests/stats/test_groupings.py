@@ -46,7 +46,7 @@ def test_leaving_out_a_units_pairs_keeps_the_others_in_proportion():
 
 def test_listed_pairs_lose_those_within_a_unit_unless_the_units_are_the_groups(corpus):
     president = corpus.metadata["president"]
-    pairs = td.draw_pairs(corpus, "party", 500)
+    pairs = td.draw_pairs(corpus, "party", 500, unit=False)
     across = pairs[pairs["a"].map(president) != pairs["b"].map(president)]
     by_president = td.draw_pairs(corpus, "president", 500)
     for given, kept in ((pairs, across), (by_president, by_president)):
@@ -66,20 +66,18 @@ def test_one_unit_to_a_group_is_scored_with_a_warning(corpus):
 @pytest.mark.parametrize(("by", "unit"), [("president", None), ("party", "president")])
 def test_a_sound_grouping_gets_no_warning(corpus, by, unit):
     with warnings.catch_warnings(action="error"):
-        warnings.simplefilter("ignore", td.LengthWarning)
         td.evaluate(corpus, by, "jsd", unit=unit)
 
 
 def test_a_column_that_describes_the_groups_is_not_nested_even_with_blanks(sample):
     births = sample.metadata["birth"].where(np.arange(len(sample)) % 4 > 0)
-    with warnings.catch_warnings(action="error"):
-        warnings.simplefilter("ignore", td.LengthWarning)
-        described = relabelled(sample, author=sample.metadata["author"], birth=births)
-        td.evaluate(described, "author", "angular", pairs=200)
+    described = relabelled(sample, author=sample.metadata["author"], born=births)
+    with warnings.catch_warnings(action="ignore", category=td.LeftOutWarning):
+        assert td.evaluate(described, "author", "angular", pairs=200).attrs["unit"] is None
 
 
 def test_too_fine_a_unit_does_not_hide_the_nesting(corpus):
-    with pytest.warns(UserWarning, match="'president' nests inside 'party'"):
+    with pytest.warns(td.InputWarning, match="'president' ties those units together"):
         td.evaluate(corpus, "party", "jsd", unit="year", pairs=500)
 
 

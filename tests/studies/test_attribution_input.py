@@ -69,8 +69,14 @@ def test_a_very_short_text_gets_little_more_than_a_guess(known):
 
 def test_whole_books_are_split_at_random_with_advice(sample, where):
     books = td.redraw(where(sample, "author in ['Austen, Jane', 'Darwin, Charles']"), 5000)
-    with pytest.warns(UserWarning, match="window=250"):
+    with pytest.warns(UserWarning, match="have only counts"):
         td.attribute(books, td.redraw(sample.select(["PG33"]), 500))
+
+
+def test_whole_texts_are_cut_into_real_passages(speeches, presidents, held_passages):
+    whole = td.read_corpus(speeches.query("not held"), tokenizer="punctuated")
+    asked = held_passages.select(held_passages.ids[::20])
+    pd.testing.assert_frame_equal(td.attribute(whole, asked), td.attribute(presidents, asked))
 
 
 @pytest.mark.parametrize("measure", [None, "jsd", "cosine_delta"])

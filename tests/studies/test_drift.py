@@ -34,6 +34,7 @@ def test_a_planted_break_is_found(brown_and_lob, moment):
     assert result.p_value < 0.01 and abs(result.fastest - moment) <= 2
     assert earliest <= moment <= latest and latest - earliest < 20
     assert result.pace.loc[moment, "low"] > 0
+    assert result.fastest == result.pace["change"].idxmax()
 
 
 @pytest.mark.parametrize("shuffled", ["texts", "presidents"])
@@ -46,17 +47,36 @@ def test_shuffled_years_seldom_show_a_change(union, between_addresses, shuffled)
         moved = years + (rng.permutation(starts) - starts)[presidents]
         corpus = with_years(union, rng.permutation(years) if shuffled == "texts" else moved)
         result = td.drift(corpus, "year", "president", between_addresses, draws=99, seed=seed)
-        named.append(result.fastest is not None)
+        named.append(result.p_value <= 0.05)
         assert named[-1] != ("no clear change" in repr(result))
     assert np.mean(named) <= 0.12
 
 
-def test_the_addresses_grow_apart(union, between_addresses):
-    result = td.drift(union, "year", "president", between_addresses)
-    assert result.p_value == 0.001
+def test_the_addresses_grow_apart_and_never_level_off(union):
+    result = td.drift(union)
+    assert (result.p_value, result.unit, result.curve_measure) == (
+        0.001,
+        "president",
+        "burrows_delta",
+    )
     assert result.curve["high"].iloc[0] < result.curve["low"].iloc[-1]
+    assert result.curve["distance"].is_monotonic_increasing
     sizes = union.metadata["president"].value_counts()
     assert result.curve["pairs"].sum() == (len(union) ** 2 - (sizes**2).sum()) / 2
+
+
+@pytest.mark.parametrize("years", [np.arange(80), np.r_[0:40, 48:88]], ids=["even", "with a gap"])
+def test_steady_change_has_no_fastest_moment(brown_and_lob, years):
+    """Each text draws its words from a mixture of two genres, which shifts evenly with time."""
+    genres = brown_and_lob.keep(most_frequent=2000).pool("genre")
+    first, last = (own / own.sum() for own in genres.counts[:2].toarray())
+    chances = first + np.outer(years / years.max(), last - first)
+    rng, results = np.random.default_rng(0), []
+    for _ in range(10):
+        counts = pd.DataFrame(rng.multinomial(2000, chances), columns=genres.vocabulary)
+        results.append(td.drift(with_years(td.Corpus.from_counts(counts), years), draws=99))
+    assert all(result.p_value == 0.01 for result in results)
+    assert sum(result.fastest is not None for result in results) <= 1
 
 
 def test_the_results_are_those_of_a_plain_calculation():
@@ -67,7 +87,7 @@ def test_the_results_are_those_of_a_plain_calculation():
     assert result.effect == pytest.approx(np.corrcoef(years, points)[0, 1] ** 2)
     within = (table[10:20, 10:20].sum() + table[20:30, 20:30].sum()) / (2 * 10 * 9)
     assert result.pace.loc[19.5, "change"] == pytest.approx(table[10:20, 20:30].mean() - within)
-    assert result.pace.index[[0, -1]].tolist() == [2.5, 36.5]
+    assert result.pace.index[[0, -1]].tolist() == [5.5, 33.5]
 
     corpus, gaps = on_a_line(years, years)
     curve = td.drift(corpus, measure=gaps).curve
@@ -114,7 +134,7 @@ def test_a_doubtful_date_is_named(last, message):
         (list("abcd"), {}, "holds no years.*use compare_groups"),
         ([1850, 1851, 1852, "3/4/53"], {}, "Cannot read 'year' .* '3/4/53'"),
         ([1850, 1851, 1852], {}, "It takes 4 dated texts, and there are 3"),
-        (range(4), {"unit": "author"}, "leave unit= out"),
+        (range(4), {"unit": "author"}, "pass unit=False"),
         (range(4), {"span": 0}, "span must be"),
     ],
 )
@@ -132,10 +152,8 @@ def test_it_says_when_no_p_value_could_be_small():
         td.plots.pace(result)
 
 
-def test_passages_of_one_text_are_not_separate_evidence(addresses, recwarn):
-    passages = td.read_corpus(addresses.tail(6), window=1000)
-    with pytest.warns(UserWarning, match="Pass unit='source'"):
-        td.drift(passages)
-    td.drift(passages, unit="source")
-    td.drift(passages.select(passages.ids[:5]), by="start")
-    assert not [warning for warning in recwarn if "passages" in str(warning.message)]
+def test_passages_are_separate_evidence_only_within_one_text(addresses):
+    passages = td.read_corpus(addresses.iloc[::30], window=500)
+    assert td.drift(passages).unit == "source"
+    one = passages.select(passages.metadata.query("year == year.max()").index)
+    assert td.drift(one, by="start").unit is None

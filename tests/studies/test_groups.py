@@ -75,7 +75,7 @@ def test_a_unit_in_both_groups_is_compared_with_itself():
     points = 100 * corpus.metadata["author"].to_numpy(float) + np.tile([0, 1], 8)
     distances = table_of(corpus, np.abs(points[:, None] - points))
     assert td.compare_groups(corpus, "genre", "author", distances).p_value < 0.02
-    assert td.compare_groups(corpus, "genre", None, distances).p_value > 0.9
+    assert td.compare_groups(corpus, "genre", False, distances).p_value > 0.9
 
 
 def test_brown_and_lob_differ(brown_and_lob):
@@ -91,19 +91,20 @@ def test_a_planted_word_is_a_difference(addresses):
     assert td.compare_groups(td.read_corpus(passages), "planted", measure="jsd").p_value < 0.01
 
 
-@pytest.mark.filterwarnings("ignore::textdiss.AssumptionWarning")
 def test_random_labels_of_presidents_are_rejected_at_the_nominal_rate(union, random_halves):
-    distances = td.pairwise(union, "cosine_delta")
+    passages = union.passages(1000)
+    openings = passages.select(passages.metadata.query("start == 0").index).keep(most_frequent=500)
+    distances = td.pairwise(openings)
 
     def rejections(unit, splits):
         results = [
             td.compare_groups(corpus, "half", unit, distances, draws=99, seed=seed)
-            for seed, corpus in enumerate(random_halves(union, "president", splits))
+            for seed, corpus in enumerate(random_halves(openings, "president", splits))
         ]
         return np.mean([[r.p_value <= 0.05, r.spread_p_value <= 0.05] for r in results], axis=0)
 
-    assert rejections("president", 600) == pytest.approx([0.05, 0.05], abs=0.03)
-    assert rejections(None, 30)[0] > 0.8
+    assert rejections(None, 600) == pytest.approx([0.05, 0.05], abs=0.03)
+    assert rejections(False, 30)[0] > 0.8
 
 
 @pytest.mark.parametrize("sizes", [[3] * 20, [3, 40]])
@@ -196,23 +197,11 @@ class TestMessages:
             result = call(corpus, "g")
         assert repr(result) == repr(call(corpus.select(corpus.ids[:-1]), "g"))
 
-    def test_units_that_were_not_named_are_noticed(self, call, union, where, recwarn):
-        recent = where(union, "year >= 1901")
-        with pytest.warns(UserWarning, match="pass unit='president'"):
-            call(recent, "party")
-        call(recent, "party", "president")
-        assert not [warning for warning in recwarn if "nests" in str(warning.message)]
-
-    def test_overlapping_passages_are_noticed(self, call, addresses):
+    def test_overlapping_passages_are_left_out(self, call, addresses):
         passages = td.read_corpus(addresses.tail(2), window=500, step=250)
-        with pytest.warns(UserWarning, match="passages overlap"):
-            call(passages, "source")
-
-    def test_groups_of_unlike_lengths_are_noticed(self, call):
-        corpus = labelled(g="AAAAABBBBB")
-        uneven = replace(corpus, lengths=corpus.lengths * np.repeat([1, 10], 5))
-        with pytest.warns(td.LengthWarning, match="40 tokens in 'B' and 4 in 'A'"):
-            call(uneven, "g")
+        with pytest.warns(td.LeftOutWarning, match="passages that overlap"):
+            found = call(passages, "source")
+        assert repr(found) == repr(call(td.read_corpus(addresses.tail(2), window=500), "source"))
 
     def test_a_column_that_is_there_twice_is_refused(self, call):
         corpus = labelled(g="AABB", h="ABAB")

@@ -134,10 +134,15 @@ def test_a_static_model_reads_a_whole_chunk(model, tmp_path):
     assert np.allclose(vector(TEXT, saved(static, tmp_path / "model")), whole, atol=1e-6)
 
 
-def test_vectors_of_tokens_and_of_written_text_compare_with_a_warning(tmp_path):
+def test_vectors_of_tokens_and_of_written_text_are_not_compared(tmp_path):
     td.Corpus.from_texts({"a": TEXT}, embed=td.Embedder(as_written=True)).save(tmp_path / "c")
-    with pytest.warns(UserWarning, match="as written and the other as tokens"):
-        tokens = td.Corpus.from_texts({"b": TEXT}, embed=True)
-        assert (
-            td.pairwise(tokens, "angular", other=td.Corpus.load(tmp_path / "c")).iloc[0, 0] < 1e-3
-        )
+    tokens = td.Corpus.from_texts({"b": TEXT}, embed=True)
+    with pytest.raises(ValueError, match="as written and the other as tokens"):
+        td.pairwise(tokens, "angular", other=td.Corpus.load(tmp_path / "c"))
+
+
+def test_one_more_word_moves_a_vector_little_unless_chunks_weigh_alike(addresses):
+    words = addresses["text"].str.findall("[a-z]+").iloc[-1][:206]
+    texts = " ".join(words), " ".join([*words, "tax"])
+    assert td.distance(*texts, "angular") < 0.01
+    assert td.distance(*texts, "angular", embed=td.Embedder(weighted=False)) > 0.1

@@ -61,7 +61,7 @@ def test_settings_tell_two_tokenisers_apart_and_use_does_not(make):
     three = make(3)
     assert read(three).tokenizer == read(three, "Other words").tokenizer == read(make(3)).tokenizer
     with pytest.raises(ValueError, match="tokenised differently"):
-        td.pairwise(read(three), other=read(make(4)))
+        td.pairwise(read(three), "jsd", other=read(make(4)))
 
 
 @pytest.mark.parametrize(
@@ -73,14 +73,14 @@ def test_settings_tell_two_tokenisers_apart_and_use_does_not(make):
     ],
 )
 def test_contents_that_could_be_a_cache_get_a_warning(make):
-    assert td.pairwise(read(make("o")), other=read(make("o"))).iloc[0, 0] == 0
+    assert td.pairwise(read(make("o")), "jsd", other=read(make("o"))).iloc[0, 0] == 0
     with pytest.warns(UserWarning, match="may have been tokenised differently"):
-        td.pairwise(read(make("o")), other=read(make("s")))
+        td.pairwise(read(make("o")), "jsd", other=read(make("s")))
 
 
 def test_a_name_from_format_1_still_matches():
     new = read(str.split)
-    assert td.pairwise(new, other=replace(new, tokenizer="custom:str.split")).iloc[0, 0] == 0
+    assert td.pairwise(new, "jsd", other=replace(new, tokenizer="custom:str.split")).iloc[0, 0] == 0
 
 
 def test_a_closure_may_have_a_variable_that_was_never_bound():
@@ -95,4 +95,4 @@ def test_a_closure_may_have_a_variable_that_was_never_bound():
 def test_the_spellings_of_format_1_get_a_warning():
     old, new = td.Corpus.from_counts({"a": {"İzmir".lower(): 1}}), read("unicode", "İzmir")
     with pytest.warns(UserWarning, match="İ or tatweel"):
-        td.pairwise(new, other=old)
+        td.pairwise(new, "jsd", other=old)

@@ -105,8 +105,10 @@ def matched(
 
     corpus = as_counts(design.corpus)
     cap = _cap(corpus.lengths, comparison.means, comparison, tolerance)
-    if cap is None or (reads == "rates" and not can_be_cut(corpus)):
+    if cap is None:
         return Matched(design, notes=notes)
+    if reads == "rates" and not can_be_cut(corpus):  # a test of rates allows for known lengths
+        return Matched(replace(design, corpus=corpus), notes=notes)
     because = f"Length went with {design.by!r}, so"
     if shorter := shortened(design, cap, reads, because, seed):
         return replace(shorter, notes=notes + shorter.notes)

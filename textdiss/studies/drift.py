@@ -173,7 +173,7 @@ class Drift:
         they are on one side. Only texts within ``span`` count. Each side needs three units, and a
         moment within half a span of either end has too few texts to be listed.
     fastest, fastest_interval
-        The peak of ``pace``, and the range in which the peak falls in 95% of the resamples. Both
+        The peak of ``pace``, and a 95% interval for where it lies, from the resamples. Both
         are ``None`` unless ``p_value`` is at most 0.05, and the peak is clearly higher than steady
         change would make it.
     span
@@ -429,10 +429,14 @@ def _stands_out(changes: dict[float, Estimate], timeline: Timeline, span: float)
 
 
 def _fastest(changes: dict[float, Estimate]) -> tuple[float, tuple[float, float]]:
-    """Return the moment of the largest change, with an interval for it."""
-    moments = np.array(list(changes))
-    moment = float(moments[np.argmax([estimate.value for estimate in changes.values()])])
-    samples = np.array([estimate.samples for estimate in changes.values()])
+    """Return the moment of the largest change, with an interval for it.
+
+    A moment with a wide interval would win some resamples by luck alone. So in them each moment
+    starts from its lower limit.
+    """
+    moments, estimates = np.array(list(changes)), changes.values()
+    moment = float(moments[np.argmax([estimate.value for estimate in estimates])])
+    samples = np.array([estimate.samples - estimate.value + estimate.low for estimate in estimates])
     earliest, latest = interval(moments[samples.argmax(axis=0)])
     return moment, (min(earliest, moment), max(latest, moment))
 

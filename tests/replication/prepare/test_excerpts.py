@@ -62,6 +62,6 @@ def test_a_shipped_excerpt_and_its_vector_can_be_recomputed(source, bag):
     for block in (1, 500):
         shipped = td.datasets.excerpts(block).select([book])
         assert bag(shipped) == blocks_with_each_word(tokens, block)
-    embedder = td.Embedder(budget=32)
+    embedder = td.Embedder(budget=32, weighted=False)
     (vector,) = embed([embedder.chunks(tokens)], embedder)
     assert np.linalg.norm(vector - shipped.vectors[0]) < 0.02 * np.linalg.norm(vector)

@@ -121,7 +121,7 @@ def test_a_shipped_book_and_its_vectors_can_be_recomputed(source, sample):
     assert Counter(tokens) == {
         sample.vocabulary[k]: n for k, n in zip(row.counts.indices, row.counts.data, strict=True)
     }
-    embedder = td.Embedder(budget=32)
+    embedder = td.Embedder(budget=32, weighted=False)
     ours = embed(
         [embedder.chunks(tokens), embedder.chunks(books.passage(tokens, 300, 206))], embedder
     )

@@ -1,0 +1,33 @@
+"""`pair_test` on running text."""
+
+import numpy as np
+import pytest
+
+import textdiss as td
+
+
+@pytest.fixture(scope="module")
+def paragraphs(addresses):
+    return addresses.query("1880 <= year < 1900")["text"].str.split("\n+", regex=True).tolist()
+
+
+def found(first, second, **options):
+    corpus = td.Corpus.from_texts({"a": " ".join(first), "b": " ".join(second)})
+    return td.pair_test(corpus, "a", "b", draws=99, **options)
+
+
+@pytest.mark.parametrize(("permute", "least", "most"), [("blocks", 0, 0.1), ("words", 0.8, 1)])
+def test_only_as_a_bag_of_words_does_a_speech_differ_from_itself(paragraphs, permute, least, most):
+    p_values = [found(own[::2], own[1::2], permute=permute).p_value for own in paragraphs]
+    assert least <= np.mean(np.array(p_values) <= 0.05) <= most
+
+
+def test_speeches_of_two_ages_differ(paragraphs, addresses):
+    result = found(paragraphs[0], [addresses["text"].iloc[-1]])
+    assert result.p_value == 0.01 and result.null_mean < result.low < result.value < result.high
+    assert result.measure == "jsd(1)" and result.block > 100
+
+
+def test_counts_alone_are_refused_with_the_remedy(sample):
+    with pytest.raises(ValueError, match="running text.*permute='words'"):
+        td.pair_test(sample, *sample.ids[:2])
