@@ -84,7 +84,9 @@ def _likely_pairs(counts: sparse.csr_matrix, word_hashes: Array) -> Array:
     for band in least.reshape(texts, _BANDS, _BAND_WIDTH).sum(axis=2).T:
         order = np.lexsort([sizes, lengths, band])
         i, j = order[:-1], order[1:]
-        is_as_large = np.abs(sizes[i] - sizes[j]) < _NEARLY_THE_SAME * sizes[i]
+        is_as_large = np.all(
+            [abs(n[i] - n[j]) < _NEARLY_THE_SAME * n[i] for n in (sizes, lengths)], 0
+        )
         pairs.append(np.column_stack([i, j])[(band[i] == band[j]) & is_as_large])
     return np.unique(np.vstack(pairs), axis=0)
 

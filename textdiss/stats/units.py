@@ -20,6 +20,7 @@ from textdiss.text.matrices import indicator, membership
 
 _DRAWS = 199
 _MOSTLY = 0.5  # an intraclass correlation: above it, a column's values mostly lie within the groups
+_A_FEW = 0.1  # of the units, such as the few authors who share a title
 _FEW_PERIODS = 8  # fewer stretches of time than this are periods, and not a succession of writers
 _OF_SCALES = {
     "date", "year", "month", "day", "decade", "century", "era", "epoch", "period", "time", "birth",
@@ -37,11 +38,7 @@ def with_units(design: Design, *, are_times: bool = False) -> Design:
     design = _with_copies_once(design)
     if design.unit is not False and (columns := _widest_ties(design, are_times)):
         if is_named:
-            warn(
-                f"The unit is {design.unit!r}, as you asked, but {listing(columns)} ties those "
-                f"units together within {design.by!r}. Without unit=, the wider one is taken.",
-                InputWarning,
-            )
+            _warn_of_wider(design, columns[0], are_times)
         elif len(columns) > 1:
             raise ValueError(
                 f"More than one column ties texts together within {design.by!r}, each in its own "
@@ -51,6 +48,15 @@ def with_units(design: Design, *, are_times: bool = False) -> Design:
         else:
             design = replace(design, unit=columns[0])
     return _without_overlap(design)
+
+
+def _warn_of_wider(design: Design, name: str, are_times: bool) -> None:
+    if _widens(design, name, are_times):
+        warn(
+            f"The unit is {design.unit!r}, as you asked, but {name!r} ties those units together "
+            f"within {design.by!r}. Without unit=, the wider one is taken.",
+            InputWarning,
+        )
 
 
 def described(design: Design) -> str:
@@ -81,8 +87,9 @@ def _with_copies_once(design: Design) -> Design:
         return design
     first = pd.Series(wholes).groupby([copies, design.numbered(design.labels)]).transform("min")
     is_kept, ids = wholes == first.to_numpy(), np.array(design.corpus.ids, object)
-    kept = pd.DataFrame({"id": ids, "whole": wholes})[is_kept].groupby(copies[is_kept])
-    links = tuple(tuple(own["id"]) for _, own in kept if own["whole"].nunique() > 1)
+    kept = pd.DataFrame({"id": ids, "whole": wholes, "copy": copies})[is_kept]
+    in_several = kept[kept.groupby("copy")["whole"].transform("nunique") > 1]
+    links = tuple(in_several.groupby("copy")["id"].agg(tuple))
     return replace(design, links=links).without(~is_kept, "Left out, as copies of other texts")
 
 
@@ -95,7 +102,13 @@ def _widest_ties(design: Design, are_times: bool) -> list[str]:
         return []
     designs = {name: _joined_by(design, name) for name in tying}
     widest = min(tying, key=lambda name: (designs[name].units.max(), not names_writers(name), name))
-    return [widest, *(name for name in tying if _ties(designs[widest], name, are_times))]
+    return [widest, *(name for name in tying if _widens(designs[widest], name, are_times))]
+
+
+def _widens(design: Design, name: str, are_times: bool) -> bool:
+    """Whether a column ties more than a few of the design's units together."""
+    left = (_joined_by(design, name).units.max() + 1) / (design.units.max() + 1)
+    return left < 1 - _A_FEW and _ties(design, name, are_times)
 
 
 def _joined_by(design: Design, name: str) -> Design:
