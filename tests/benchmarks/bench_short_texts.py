@@ -9,6 +9,7 @@ from versions import beside_baseline, both_versions, compile_kernels
 import textdiss as td
 
 TEXTS, WORDS, FEW_TEXTS, SOME_QUERIES = 20_000, 50, 200, 1000
+MANY_TEXTS = 100_000
 OF_TWO_TEXTS = ["jsd", "jaccard", "overlap", "style", "topic", "period"]
 
 
@@ -22,6 +23,15 @@ def short_texts(n):
 def all_neighbours():
     corpus = short_texts(TEXTS)
     return seconds(lambda: td.nearest(corpus, "jsd")), peak_gigabytes()
+
+
+def many_by(measure):
+    """The addresses have too few words for so many texts, so these overlap."""
+    words = " ".join(speeches()).split()
+    step = (len(words) - WORDS) // MANY_TEXTS
+    texts = {str(k): " ".join(words[k * step : k * step + WORDS]) for k in range(MANY_TEXTS)}
+    corpus = td.Corpus.from_texts(texts)
+    return seconds(lambda: td.nearest(corpus, measure)), peak_gigabytes()
 
 
 def all_neighbours_from_some():
@@ -57,6 +67,11 @@ def measure():
         (taken, memory), (taken_then, memory_then) = (
             v.call(one_pair, TEXTS)[1] for v in (now, then)
         )
+        _, (by_jsd, _) = now.call(many_by, "jsd")
+        _, (by_default, peak) = now.call(many_by, None)
+        yield f"nearest among {MANY_TEXTS:,} texts, by the JSD", by_jsd, "s"
+        yield "the same by the default, Cosine Delta", by_default, "s"
+        yield "peak memory of that process", peak, "GB"
         _, (taken_of_few, memory_of_few) = now.call(one_pair, FEW_TEXTS)
     what = f"one pair out of {TEXTS:,}, by {len(OF_TWO_TEXTS)} measures in turn"
     yield from beside_baseline(what, taken, taken_then)

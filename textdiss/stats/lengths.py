@@ -35,9 +35,9 @@ class _Tolerance(NamedTuple):
     ratio: float
 
 
-_OF_DISTANCES = _Tolerance(_SUSPECT, 1.03)
-# A word's rate has no bias from length. Only a gross difference gives openings undue weight.
-_OF_RATES = _Tolerance(0.01, 1.5)
+_ANY_DIFFERENCE = _Tolerance(_SUSPECT, 1.03)
+# Length does not bias a word's rate, nor a unit's size its centre. They matter only if gross.
+_GROSS_DIFFERENCE = _Tolerance(0.01, 1.5)
 
 
 class Comparison(NamedTuple):
@@ -94,16 +94,18 @@ def matched(
 
     The test ``reads`` "counts" or "vectors" through a measure, a "table" of distances, or "rates".
     """
-    comparison, tolerance = compare(design), _OF_RATES if reads == "rates" else _OF_DISTANCES
+    comparison = compare(design)
     notes: tuple[str, ...] = ()
-    if most := _cap(comparison.members.getnnz(axis=1), lambda own: own, comparison, tolerance):
+    sizes = comparison.members.getnnz(axis=1)
+    if most := _cap(sizes, lambda of_units: of_units, comparison, _GROSS_DIFFERENCE):
         design = _first_of_each(design, comparison.members, most.size)
         comparison = compare(design)
         notes = (
-            f"The units' sizes went with {design.by!r}, so each gave up to {most.size} texts.",
+            f"The number of texts went with {design.by!r}, so a unit gave at most {most.size}.",
         )
 
     corpus = as_counts(design.corpus)
+    tolerance = _GROSS_DIFFERENCE if reads == "rates" else _ANY_DIFFERENCE
     cap = _cap(corpus.lengths, comparison.means, comparison, tolerance)
     if cap is None:
         return Matched(design, notes=notes)

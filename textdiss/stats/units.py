@@ -20,7 +20,7 @@ from textdiss.text.matrices import indicator, membership
 
 _DRAWS = 199
 _MOSTLY = 0.5  # an intraclass correlation: above it, a column's values mostly lie within the groups
-_A_FEW = 0.1  # of the units, such as the few authors who share a title
+_A_FEW = 0.05  # of the units, such as the few authors who share a title
 _FEW_PERIODS = 8  # fewer stretches of time than this are periods, and not a succession of writers
 _OF_SCALES = {
     "date", "year", "month", "day", "decade", "century", "era", "epoch", "period", "time", "birth",
@@ -95,7 +95,7 @@ def _with_copies_once(design: Design) -> Design:
 
 def _widest_ties(design: Design, are_times: bool) -> list[str]:
     """Return the column that leaves the fewest units, and any that would join those further."""
-    tying = [name for name in _candidates(design, are_times) if _ties(design, name, are_times)]
+    tying = [name for name in _candidates(design, are_times) if _is_unit(design, name, are_times)]
     if are_times and any(map(names_writers, tying)):
         tying = [name for name in tying if names_writers(name) or not _are_periods(design, name)]
     if not tying:
@@ -103,6 +103,11 @@ def _widest_ties(design: Design, are_times: bool) -> list[str]:
     designs = {name: _joined_by(design, name) for name in tying}
     widest = min(tying, key=lambda name: (designs[name].units.max(), not names_writers(name), name))
     return [widest, *(name for name in tying if _widens(designs[widest], name, are_times))]
+
+
+def _is_unit(design: Design, name: str, are_times: bool) -> bool:
+    """Writers count once however few have two texts. Another column must tie more than a few."""
+    return (_ties if names_writers(name) else _widens)(design, name, are_times)
 
 
 def _widens(design: Design, name: str, are_times: bool) -> bool:
