@@ -1,5 +1,6 @@
 """Do these two texts differ? A permutation test on blocks of running text, or on single words."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,8 @@ from textdiss.stats.permutation import permutation_p_value
 from textdiss.text.matrices import columns_for
 
 _DRAWS_AT_ONCE = 100
-_BLOCKS = 10  # in the shorter text: long ones hold a topic, and ten allow a p-value of 1 in 90,000
+_BLOCKS = 6  # in the shorter text: long ones hold a topic, and six allow a p-value of 1 in 462
+_TESTED = 0.75  # of a block. Without a gap, one topic would run on into the next block
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,8 @@ class PairTest:
     value, low, high
         The dissimilarity, and a 95% interval for its mean over texts of these lengths.
     null_mean, p_value
-        Its mean when the two texts' blocks are permuted, and how often that gives a value at least
-        as large.
+        Its mean when the two texts' blocks are permuted, and how often a permutation parts the
+        texts at least as much.
     measure, block
         The measure's name, and the tokens in a block: 1 if single words were permuted.
     """
@@ -42,19 +44,31 @@ class PairTest:
 
 
 class _Blocks:
-    """The two texts of a pair, cut into blocks of one size. A remainder stays in its text."""
+    """The two texts of a pair, cut into blocks of one size. A remainder stays in its text.
 
-    def __init__(self, pair: WordPair) -> None:
+    ``with_gaps``, the end of each block is left out, and so is the remainder.
+    """
+
+    def __init__(self, pair: WordPair, with_gaps: bool = False) -> None:
         corpus, self.pair = without_vectors(pair.corpus), pair
         self.size = in_tokens(corpus, max(1, int(corpus.lengths[pair.rows].min()) // _BLOCKS))
+        window = math.ceil(self.size * _TESTED) if with_gaps else self.size
         words = [corpus.vocabulary[k] for k in pair.columns]
         self.blocks, self.remainders = [], []
         for row, whole in zip(pair.rows, (pair.x, pair.y), strict=True):
-            cut = plain_passages(corpus.select([corpus.ids[row]]), self.size)
+            cut = plain_passages(corpus.select([corpus.ids[row]]), window, self.size)
             counts = columns_for(cut.counts, cut.vocabulary, words)
             has_remainder = cut.lengths[-1] < np.median(cut.lengths)
             self.blocks.append(counts[:-1] if has_remainder else counts)
-            self.remainders.append(np.maximum(whole - self.blocks[-1].sum(axis=0).A1, 0))
+            remainder = np.maximum(whole - self.blocks[-1].sum(axis=0).A1, 0)
+            self.remainders.append(0 * remainder if with_gaps else remainder)
+
+    def p_value(self, sizes: list[int], rng: np.random.Generator) -> float:
+        """Return how often a permutation parts the blocks as much, in batches of these sizes."""
+        texts = zip(self.blocks, self.remainders, strict=True)
+        observed = self.pair.compare(*(blocks.sum(axis=0).A + rest for blocks, rest in texts))[0]
+        by_chance = np.concatenate([self.permuted(size, rng) for size in sizes])
+        return permutation_p_value(observed, by_chance)
 
     def permuted(self, draws: int, rng: np.random.Generator) -> np.ndarray:
         """Hand the blocks out again, so that each text has as many as before, and compare."""
@@ -85,9 +99,10 @@ def pair_test(
 ) -> PairTest:
     """Ask whether two texts differ by more than two sets of passages from one text would.
 
-    Both are cut into blocks, each a tenth of the shorter text, which are handed out again at
-    random. So words that come in a burst stay together. A small p-value says that the texts differ,
-    as the first and second half of one book may. It does not say that their authors do.
+    Both are cut into blocks, each a sixth of the shorter text, which are handed out again at
+    random. So words that come in a burst stay together. The p-value leaves out the last quarter of
+    each block, so that neighbours share no topic. A small one says that the texts differ, as the
+    first and second half of one book may. It does not say that their authors do.
 
     Parameters
     ----------
@@ -121,15 +136,16 @@ def pair_test(
         )
     pair, rng = word_pair(corpus, measure, a, b), np.random.default_rng(seed)
     parts = _Blocks(pair) if permute == "blocks" else pair
-    value, null, again = pair.observed(), [], []
-    for start in range(0, draws, _DRAWS_AT_ONCE):
-        size = min(_DRAWS_AT_ONCE, draws - start)
-        null.append(parts.permuted(size, rng))
-        again.append(parts.resampled(size, rng))
-    chance, spread = np.concatenate(null), np.concatenate(again)
+    sizes = [min(_DRAWS_AT_ONCE, draws - start) for start in range(0, draws, _DRAWS_AT_ONCE)]
+    batches = [(parts.permuted(size, rng), parts.resampled(size, rng)) for size in sizes]
+    chance, spread = map(np.concatenate, zip(*batches, strict=True))
+    value = pair.observed()
     # Resampling adds the estimator's bias a second time, so only its spread is used.
     low, high = interval(value + spread - spread.mean())
     if min(value, chance.min(), spread.min()) >= 0:  # unlike an unbiased estimate, such as NESS
         low = max(low, 0.0)
-    p_value, block = permutation_p_value(value, chance), getattr(parts, "size", 1)
+    if isinstance(parts, _Blocks):
+        p_value, block = _Blocks(pair, with_gaps=True).p_value(sizes, rng), parts.size
+    else:
+        p_value, block = permutation_p_value(value, chance), 1
     return PairTest(value, low, high, float(chance.mean()), p_value, measure.name, block)
