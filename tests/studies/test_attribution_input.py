@@ -92,7 +92,8 @@ def test_corpora_that_were_read_differently_are_refused(known, measure):
 def test_another_language_is_far_and_named(known):
     german = replace(td.datasets.ntrex("de"), tokenizer="punctuated")
     with pytest.warns(UserWarning, match="another language"):
-        assert td.attribute(known, german.select(german.ids[:3]))["far"].all()
+        verdicts = td.attribute(known, german.select(german.ids[:3]))
+    assert verdicts["far"].all() and verdicts["probability"].isna().all()
 
 
 def test_labels_are_read_as_people_type_them(known, asked):

@@ -137,3 +137,8 @@ def test_no_fold_has_part_of_a_text_that_another_has(table):
         return "jsd"
 
     td.cross_validate(passages, pairs, td.Learned(spy), unit=None)
+
+
+def test_a_column_that_nests_every_text_needs_no_test(table):
+    few = table.assign(hand=WHO).groupby("hand").head(2).head(8)
+    assert td.compare_groups(td.read_corpus(few), "g").unit == "hand"

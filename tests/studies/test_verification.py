@@ -95,8 +95,18 @@ def test_two_names_that_share_a_text_are_one_writer(speeches, recent):
     pd.testing.assert_frame_equal(td.verify(known, asked, background=doubled), expected, atol=0.01)
 
 
-def test_a_doubtful_background_is_named(speeches, recent, background):
-    with pytest.warns(UserWarning, match="has texts by 'Ronald Reagan'"):
-        td.verify(read(speeches.query("year == 1985")), read(recent[:1]), background=background)
+def test_another_language_gets_no_probability(recent, background):
+    german = replace(td.datasets.ntrex("de"), tokenizer="punctuated")
+    with pytest.warns(td.MismatchWarning, match="another language"):
+        found = td.verify(read(recent[:2]), german.select(german.ids[:2]), background=background)
+    assert found.isna().all(axis=None)
+
+
+def test_a_background_is_of_other_writers_and_read_alike(speeches, recent, background):
+    known, asked = read(speeches.query("year == 1985")), read(recent[:1])
+    with pytest.warns(td.LeftOutWarning, match="texts by a candidate: '1982-Reagan"):
+        found = td.verify(known, asked, background=background)
+    others = background.select(background.metadata.query("author != 'Ronald Reagan'").index)
+    assert found.equals(td.verify(known, asked, background=others))
     with pytest.raises(ValueError, match="tokenised differently"):
         td.verify(read(recent[:1]), td.read_corpus(recent[1:2]), background=background)

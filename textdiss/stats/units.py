@@ -188,9 +188,13 @@ def _ties(design: Design, name: str, are_times: bool) -> bool:
         within = (shared @ squares[order]).sum() - between.sum()
         return float(1 - within / (sizes - 1).sum() / (total / (count - 1)))
 
-    observed, is_of_writers = correlation(np.arange(count)), names_writers(name)
-    if (observed >= _MOSTLY) == is_of_writers or observed <= 0:
-        return observed >= _MOSTLY
+    observed = correlation(np.arange(count))
+    is_high, is_of_writers = observed >= _MOSTLY, names_writers(name)
+    nests_every_unit = np.isclose(observed, 1) and shared.getnnz(axis=0).all()
+    if nests_every_unit or (is_high and is_of_writers):  # even if they are too few to test
+        return True
+    if not (is_high or (is_of_writers and observed > 0)):
+        return False
     rng = np.random.default_rng(0)
     by_chance = np.array([correlation(rng.permutation(count)) for _ in range(_DRAWS)])
     return permutation_p_value(observed, by_chance) <= LEVEL

@@ -37,7 +37,7 @@ from textdiss.studies.authorship.pieces import (
     training_length,
 )
 from textdiss.studies.authorship.whitening import Space, author_means
-from textdiss.studies.authorship.word_coverage import Usage, warn_of_foreign
+from textdiss.studies.authorship.word_coverage import Usage, foreign
 from textdiss.studies.authorship.works import Works, known_works, warn_if_known
 from textdiss.text.features import Characters
 
@@ -441,13 +441,13 @@ def attribute(
     works = known_works(_as_passages(known, questioned) if reads_counts else known, by)
     can_test = _check_candidates(works, by)
     warn_if_known(questioned, works)
-    if reads_counts:
-        warn_of_foreign(questioned, works.texts, "known")
+    is_foreign = foreign(questioned, works.texts, "known") if reads_counts else []
     # A measure that depends on its corpus learns again in each fold.
     if chosen is not None and not traits(chosen).depends_on_corpus:
         warn_if_seen(chosen, known)
 
     parts = _by_length(works, questioned, chosen, can_test, seed)
     table = pd.concat(_verdicts(*part, words) for part in parts).loc[questioned.ids]
+    table.loc[is_foreign, ["probability", "runner_up_probability"]] = np.nan
     table = table.assign(**_places(questioned)).rename_axis("id")
     return literal(table, [*questioned.ids, *works.names, *(known.vocabulary if words else [])])

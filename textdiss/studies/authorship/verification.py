@@ -14,6 +14,7 @@ from textdiss.markup import literal
 from textdiss.measures.base import unit_rows
 from textdiss.messages import PowerWarning, warn
 from textdiss.stats.calibration import Logistic, balanced_weights
+from textdiss.stats.design import labels
 from textdiss.studies.authorship.pieces import (
     check_lengths_are_known,
     cut,
@@ -22,7 +23,7 @@ from textdiss.studies.authorship.pieces import (
     training_length,
 )
 from textdiss.studies.authorship.whitening import Space, author_means
-from textdiss.studies.authorship.word_coverage import warn_of_foreign
+from textdiss.studies.authorship.word_coverage import foreign
 from textdiss.studies.authorship.works import Works, background_works, known_works, warn_if_known
 
 _WORDS = 600
@@ -230,8 +231,9 @@ def verify(
     writers = candidates if background is None else background_works(background, by, candidates)
     _check_enough(writers, by, role)
     warn_if_known(questioned, candidates)
-    for corpus in (candidates.texts if known.relative else candidates.texts.pool(by), questioned):
-        warn_of_foreign(corpus, writers.texts, role)
+    is_foreign = foreign(questioned, writers.texts, role)
+    profiles = candidates.texts if known.relative else candidates.texts.pool(by)
+    strangers = labels(profiles, by)[foreign(profiles, writers.texts, role)]
 
     cohorts = FoldedCohorts(writers, seed)
     by_cohort = cohorts.scores(questioned, candidates)
@@ -254,5 +256,7 @@ def verify(
                 "and is no evidence either way.",
                 PowerWarning,
             )
+    is_stranger = np.isin(candidates.names, strangers.tolist())
+    probabilities[np.logical_or.outer(is_foreign, is_stranger)] = np.nan
     ids, names = pd.Index(questioned.ids, name="id"), pd.Index(candidates.names, name=by)
     return literal(pd.DataFrame(probabilities, ids, names), [*ids, *names])

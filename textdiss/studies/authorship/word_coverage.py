@@ -29,10 +29,10 @@ class Usage:
         return shares @ np.log1p(self.rates.to_numpy() / _RARE)
 
 
-def warn_of_foreign(texts: Corpus, known: Corpus, role: str) -> None:
-    """Name the texts that seem to be in another language than the ``role`` texts."""
+def foreign(texts: Corpus, known: Corpus, role: str) -> np.ndarray:
+    """Mark, and name, the texts that seem to be in another language than the ``role`` texts."""
     if len(known.vocabulary) < _ENOUGH_WORDS and known.selection:
-        return  # a text may well lack every word of a short list
+        return np.zeros(len(texts), bool)  # a text may well lack every word of a short list
     usage = Usage(known)
     own, usual = usage.familiarity(texts), np.median(usage.familiarity(known))
     is_long = (texts.lengths >= _ENOUGH_TOKENS) | texts.relative
@@ -40,7 +40,8 @@ def warn_of_foreign(texts: Corpus, known: Corpus, role: str) -> None:
     if is_foreign.any():
         ids = [texts.ids[row] for row in np.flatnonzero(is_foreign)]
         warn(
-            f"The {role} texts use few of the words of {listing(ids)}, so the probabilities there "
-            "mean little. Are they in another language?",
+            f"The {role} texts use few of the words of {listing(ids)}, so no probability is given "
+            "there. Are they in another language?",
             MismatchWarning,
         )
+    return is_foreign

@@ -8,7 +8,7 @@ import pandas as pd
 
 from textdiss.corpus.copies import could_not_match_by_chance, hashes
 from textdiss.corpus.corpus import Corpus, overlapping
-from textdiss.corpus.labels import group_rows, label_key
+from textdiss.corpus.labels import find_column, group_rows, label_key
 from textdiss.corpus.passages import passage_sources, passage_starts
 from textdiss.messages import LeakageWarning, listing, warn
 from textdiss.stats.design import Design, merged
@@ -101,16 +101,21 @@ def known_works(corpus: Corpus, by: str) -> Works:
     return _first_copies(works, [works.authors, copies])
 
 
+def _by_others(corpus: Corpus, by: str, candidates: Works) -> Corpus:
+    """Leave the candidates' own texts out of a background."""
+    find_column(corpus.metadata.columns, by, "The metadata of the background texts")
+    design, keys = Design(corpus, by), set(map(label_key, candidates.names))
+    is_theirs = np.array([not keys.isdisjoint(own) for own in design.labels.keys])
+    if is_theirs.all():
+        raise ValueError(
+            "The background must be of other writers, but all of it is by a candidate."
+        )
+    return design.without(is_theirs, "Left out of the background, as texts by a candidate").corpus
+
+
 def background_works(corpus: Corpus, by: str, candidates: Works) -> Works:
     """Take two names that share a work for one writer, and keep one copy of the work."""
-    works, copies = _in_order(corpus, by, "background")
-    keys = set(map(label_key, works.names))
-    if in_both := [name for name in candidates.names if label_key(name) in keys]:
-        warn(
-            f"The background should be of other writers, but it has texts by {listing(in_both)}. "
-            "If those are the candidates themselves, their probabilities will be too low.",
-            LeakageWarning,
-        )
+    works, copies = _in_order(_by_others(corpus, by, candidates), by, "background")
     writers = merged(works.authors, group_rows(copies[:, None].tolist()).values())
     names = [works.names[works.authors[row]] for row in np.unique(writers, return_index=True)[1]]
     return _first_copies(replace(works, authors=writers, names=names), [copies])
