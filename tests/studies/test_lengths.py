@@ -69,6 +69,15 @@ def test_length_alone_is_seldom_a_finding(tokens, case):
     assert np.mean(found, axis=0).max() <= 0.2 and np.mean(found) <= 0.08
 
 
+def test_nor_is_it_in_counts_of_openings(tokens):
+    """An address opens with formulas, which are a larger part of a short one."""
+    rng = np.random.default_rng(0)
+    for _ in range(5):
+        corpus = corpus_of(at_random(tokens, rng), TENFOLD, rng, keep_text=False)
+        result = td.compare_groups(corpus, "g", draws=39)
+        assert result.p_value > 0.05 and "taken out of the test" in result.method
+
+
 def test_nor_is_it_in_a_table_of_distances(tokens):
     rng, p_values = np.random.default_rng(0), []
     for _ in range(40):
@@ -92,12 +101,12 @@ def test_for_a_table_it_is_a_partial_regression(tokens):
     assert td.compare_groups(corpus, "g", measure=table).effect == pytest.approx(1 - after / before)
 
 
-@pytest.mark.parametrize("keep_text", [True, False])
-def test_two_ages_differ_although_their_lengths_do_too(tokens, keep_text):
-    rng = np.random.default_rng(0)
-    corpus = corpus_of(tokens[:15] + tokens[-15:], TENFOLD, rng, True, keep_text=keep_text)
+@pytest.mark.parametrize(("keep_text", "short"), [(True, 200), (False, 1000)])
+def test_two_ages_differ_although_their_lengths_do_too(tokens, keep_text, short):
+    rng, lengths = np.random.default_rng(0), np.where(GROUPS, 3000, short)
+    corpus = corpus_of(tokens[:15] + tokens[-15:], lengths, rng, True, keep_text=keep_text)
     result = td.compare_groups(corpus, "g")
-    assert (result.p_value, result.length) == (0.001, 200) and "200 tokens" in repr(result)
+    assert (result.p_value, result.length) == (0.001, short) and f"{short:,} tokens" in repr(result)
     assert td.drift(corpus).p_value == 0.001
     assert td.evaluate(corpus, "g", "cosine_delta")["low"][0] > 0.5
 
@@ -130,8 +139,9 @@ def test_authors_of_mixed_lengths_keep_their_score(sample):
 
 
 def test_what_is_drawn_does_not_depend_on_the_order_of_the_texts(tokens):
-    corpus = corpus_of(tokens[:30], TENFOLD, np.random.default_rng(0), keep_text=False)
+    corpus = corpus_of(tokens[:30], 1000 + 100 * GROUPS, np.random.default_rng(0), keep_text=False)
     first, second = (td.compare_groups(c, "g") for c in (corpus, corpus.select(corpus.ids[::-1])))
+    assert first.length == 1000
     assert first.effect == pytest.approx(second.effect) and first.p_value == second.p_value
 
 

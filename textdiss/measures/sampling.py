@@ -143,13 +143,13 @@ def redraw(corpus: Corpus, length: ArrayLike, *, replace: bool = True, seed: int
     )
 
 
-def thinned(corpus: Corpus, length: int, seed: list[int]) -> Corpus:
+def thinned(corpus: Corpus, length: int, seed: int) -> Corpus:
     """Draw ``length`` tokens from each longer text. The order of rows and words plays no part."""
     lengths = np.minimum(corpus.lengths, length)
     draws = np.ceil(row_sums(corpus.counts) * (lengths / corpus.lengths) - 1e-6).astype(np.int64)
     rows = np.argsort(hashes(corpus, np.arange(len(corpus))), kind="stable")
     columns = np.argsort(np.array(corpus.vocabulary, object))
-    drawn = draw_words(corpus.counts[:, columns].sorted_indices(), rows, draws[rows], seed, False)
+    drawn = draw_words(corpus.counts[:, columns].sorted_indices(), rows, draws[rows], [seed], False)
     counts = drawn[np.argsort(rows)][:, np.argsort(columns)]
     return dataclasses.replace(corpus, counts=counts, lengths=lengths, vectors=None, embed=None)
 

@@ -17,7 +17,7 @@ from textdiss.corpus.corpus import Corpus, can_be_cut, without_vectors
 from textdiss.corpus.passages import passage_starts
 from textdiss.measures.sampling import as_counts, openings, thinned
 from textdiss.stats.design import Design
-from textdiss.stats.permutation import permutations_within
+from textdiss.stats.permutation import LEVEL, permutation_p_value, permutations_within
 from textdiss.stats.units import described
 
 _DRAWS = 199
@@ -63,22 +63,15 @@ class Cap(NamedTuple):
 class Matched:
     """The texts of a test, and what was done so that their lengths do not decide it.
 
-    Words drawn from a long text come in fewer bursts than those of a short one. That makes a test a
-    little too bold, so it must also pass on a ``second_draw``. If the texts could not be shortened
-    at all, it must take the ``covariates`` out of the distances. They are orthonormal columns, with
-    a row for each observation.
+    If the texts could not be shortened, the test must take the ``covariates`` out of the distances.
+    They are orthonormal columns, with a row for each observation.
     """
 
     design: Design
     length: int | None = None
     notes: tuple[str, ...] = ()
-    second_draw: Corpus | None = None
     covariates: np.ndarray | None = None
-
-    @property
-    def keeps_spread(self) -> bool:
-        """Whether texts that were long now vary as much as short ones would."""
-        return self.second_draw is None and self.covariates is None
+    keeps_spread: bool = True  # words drawn from a long text vary less than those of a short one
 
     def record(self, measure: str | None = None) -> dict[str, Any]:
         """Return how a result was made: its ``unit`` and ``length``, and all of it in words."""
@@ -112,13 +105,33 @@ def matched(
     if reads == "rates" and not can_be_cut(corpus):  # a test of rates allows for known lengths
         return Matched(replace(design, corpus=corpus), notes=notes)
     because = f"Length went with {design.by!r}, so"
-    if shorter := shortened(design, cap, reads, because, seed):
+    may_be_openings = cap.ratio >= _MILD and not can_be_cut(corpus)
+    if may_be_openings and reads == "counts":
+        may_be_openings = not _shorter_have_own_words(corpus, comparison)
+    if not may_be_openings and (shorter := shortened(design, cap, reads, because, seed)):
         return replace(shorter, notes=notes + shorter.notes)
     note = (
-        f"{because} all that it can account for was taken out of the test. Given the running text "
-        "and a measure, the longer texts would be cut instead, which can find more."
+        f"{because} all that it can account for was taken out of the test, even a real difference "
+        "that goes with it. Given running text and a measure, the longer texts are cut instead."
     )
-    return Matched(design, notes=(*notes, note), covariates=_covariates(corpus, comparison))
+    return Matched(design, None, (*notes, note), _covariates(corpus, comparison), False)
+
+
+def _shorter_have_own_words(corpus: Corpus, comparison: Comparison) -> bool:
+    """Whether some word is in more of the short texts than of the long ones, beyond chance.
+
+    If none is, the short texts may be just like the openings of the long ones. Words drawn from all
+    over a long text would then still differ from them, so that is no fair comparison.
+    """
+    presence = (comparison.members @ corpus.counts.astype(bool)).astype(bool).astype(np.float32)
+    share = presence.getnnz(axis=0) / presence.shape[0]
+    varies = np.flatnonzero((share > 1 / presence.shape[0]) & (share < 1))
+    scaled = sparse.diags((share * (1 - share))[varies] ** -0.5) @ presence[:, varies].T
+    shortness = -comparison.means(np.log(corpus.lengths)[:, None]).ravel()
+    shortness -= shortness.mean()
+    orders = [shortness, *permutations_within(shortness, comparison.blocks, _DRAWS, seed=0)]
+    highest = np.array([(scaled @ order).max(initial=0) for order in orders])
+    return permutation_p_value(highest[0], highest[1:]) <= LEVEL
 
 
 def shortened(design: Design, cap: Cap, reads: str, because: str, seed: int) -> Matched | None:
@@ -129,9 +142,8 @@ def shortened(design: Design, cap: Cap, reads: str, because: str, seed: int) -> 
     corpus, length, is_mild = as_counts(design.corpus), cap.size, cap.ratio < _MILD
     if reads == "counts" and (is_mild or not can_be_cut(corpus)):
         note = f"{because} {length:,} tokens were drawn at random from each longer text."
-        again = None if is_mild else thinned(corpus, length, [seed, 1])
-        drawn = replace(design, corpus=thinned(corpus, length, [seed, 0]))
-        return Matched(drawn, length, (note,), second_draw=again)
+        drawn = replace(design, corpus=thinned(corpus, length, seed))
+        return Matched(drawn, length, (note,), keeps_spread=is_mild)
     if reads == "table" or not can_be_cut(corpus):
         return None
     cut = openings(corpus if reads == "vectors" else without_vectors(corpus), length)

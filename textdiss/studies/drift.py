@@ -289,9 +289,6 @@ def drift(
     distances = distances_within(design.corpus, measure)
     effect, by_chance = _trend(fair, distances, draws, seed)
     p_value = permutation_p_value(effect, by_chance)
-    if fair.second_draw:
-        again = _trend(fair, distances_within(fair.second_draw, measure), draws, seed)
-        p_value = max(p_value, permutation_p_value(*again))
 
     timeline = Timeline(design.times, design.units, distances, seed)
     for_curve, curve_name, names = timeline, name, name

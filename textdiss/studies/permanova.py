@@ -149,17 +149,10 @@ def compare_groups(
     reads, name = reads_and_name(measure)
     fair = fair_groups(corpus, by, unit, reads, seed)
     sorted_texts = Grouping.of(fair.design)
-
-    def between_units(texts: Corpus) -> np.ndarray:
-        distances = distances_within(texts, measure)
-        return between_centres(sorted_texts.members, signed_squares(distances))
-
-    squares = between_units(sorted_texts.corpus)
+    distances = distances_within(sorted_texts.corpus, measure)
+    squares = between_centres(sorted_texts.members, signed_squares(distances))
     effect, by_chance = _effects(squares, sorted_texts, fair.covariates, draws, seed)
     p_value = permutation_p_value(effect, by_chance)
-    if fair.second_draw:
-        again = _effects(between_units(fair.second_draw), sorted_texts, None, draws, seed)
-        p_value = max(p_value, permutation_p_value(*again))
     least_p_value = max(sorted_texts.least_p_value, 1 / (1 + draws))
     warn_if_too_few(least_p_value, fair.design.unit_name)
     of_spread = np.nan
