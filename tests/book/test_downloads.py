@@ -13,6 +13,10 @@ def offered(chapter):
     return nbformat.read(SITE / "_sources" / f"{chapter}.ipynb", 4)
 
 
+def plain_quotes(text):
+    return re.sub("[‘’]", "'", text)
+
+
 def prose(notebook):
     return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
 
@@ -36,8 +40,8 @@ def test_the_button_saves_the_notebook(visit, errors, from_disk):
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_a_notebooks_prose_has_the_numbers_of_its_page(chapter):
     page = parsed_page(chapter)
-    numbers = [span.get_text().replace("’", "'") for span in page.select("article span.output")]
-    unread = prose(offered(chapter)).replace("\\", "").replace("’", "'")
+    numbers = [plain_quotes(span.get_text()) for span in page.select("article span.output")]
+    unread = plain_quotes(prose(offered(chapter)).replace("\\", ""))
     assert len(numbers) == prose(nbformat.read(ROOT / f"{chapter}.ipynb", 4)).count("{eval}")
     for number in numbers:
         _, found, unread = unread.partition(number)
