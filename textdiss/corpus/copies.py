@@ -25,8 +25,12 @@ def _word_hashes(corpus: Corpus) -> Array:
 
 def hashes(corpus: Corpus, works: Array) -> Array:
     """Hash the counts of each work, given each text's. How a work was cut makes no difference."""
+    return _work_hashes(corpus, works, _word_hashes(corpus))
+
+
+def _work_hashes(corpus: Corpus, works: Array, word_hashes: Array) -> Array:
     counts = (corpus.counts * _PARTS).rint() if corpus.relative else corpus.counts
-    return indicator(works).astype(np.uint64) @ (counts.astype(np.uint64) @ _word_hashes(corpus))
+    return indicator(works).astype(np.uint64) @ (counts.astype(np.uint64) @ word_hashes)
 
 
 def could_not_match_by_chance(corpus: Corpus, works: Array) -> Array:
@@ -96,13 +100,14 @@ def copy_numbers(corpus: Corpus, works: Array) -> Array:
 
     A copy may differ in a few words, such as a heading.
     """
-    numbers = np.arange(works.max() + 1)
-    first_alike = pd.Series(numbers).groupby(hashes(corpus, works)).transform("min")
+    numbers, word_hashes = np.arange(works.max() + 1), _word_hashes(corpus)
+    work_hashes = _work_hashes(corpus, works, word_hashes)
+    first_alike = pd.Series(numbers).groupby(work_hashes).transform("min")
     links = np.column_stack([numbers, first_alike])[could_not_match_by_chance(corpus, works)]
     if not corpus.relative:
         is_cut = len(numbers) < len(works)
         counts = indicator(works) @ corpus.counts if is_cut else corpus.counts[np.argsort(works)]
-        pairs = _likely_pairs(counts, _word_hashes(corpus))
+        pairs = _likely_pairs(counts, word_hashes)
         pearson = _pearson(counts, *pairs.T)
         is_near = pearson.is_too_small & (pearson.value < _NEARLY_THE_SAME * pearson.mean)
         links = np.vstack([links, pairs[is_near]])

@@ -20,11 +20,6 @@ from textdiss.text.features import Elastigrams
 from textdiss.text.matrices import columns_for
 from textdiss.text.tokenizer_names import same_tokenizer
 
-_CUT_APART = (
-    "The corpora were cut down to different words, so a word that one has dropped will seem absent "
-    "from its texts. Cut one, and then give the other .keep(words=first.vocabulary)."
-)
-
 
 def check_comparable(corpus: Corpus, other: Corpus) -> None:
     """Refuse two corpora whose counts do not count the same things."""
@@ -66,15 +61,15 @@ def check_same_features(corpus: Corpus, other: Corpus) -> None:
     check_no_dropped_words(corpus, other)
 
 
-def _may_lack_words(corpus: Corpus, other: Corpus) -> bool:
-    is_cut_otherwise = corpus.selection not in (None, other.selection)
-    return is_cut_otherwise and not set(corpus.vocabulary).issuperset(other.vocabulary)
-
-
 def check_no_dropped_words(corpus: Corpus, other: Corpus) -> None:
     """Refuse a ``corpus`` that was cut down, and may have lost words that ``other`` has."""
-    if _may_lack_words(corpus, other):
-        raise ValueError(_CUT_APART)
+    is_cut_otherwise = corpus.selection not in (None, other.selection)
+    if is_cut_otherwise and not set(corpus.vocabulary).issuperset(other.vocabulary):
+        raise ValueError(
+            "The corpora were cut down to different words, so a word that one has dropped will "
+            "seem absent from its texts. Cut one, and then give the other "
+            ".keep(words=first.vocabulary)."
+        )
 
 
 def check_same_vectors(corpus: Corpus, other: Corpus) -> None:

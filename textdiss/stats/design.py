@@ -189,11 +189,18 @@ class Design:
         return np.array([numbers[key] for key in keys])
 
     @cached_property
+    def _whole_ids(self) -> np.ndarray:
+        ids, metadata = self.corpus.ids, self.corpus.metadata
+        return np.array(ids, object) if self.unit is False else passage_sources(ids, metadata)
+
+    @cached_property
     def wholes(self) -> np.ndarray:
         """A number for each text, which the passages of one text share unless ``unit`` is False."""
-        ids, metadata = self.corpus.ids, self.corpus.metadata
-        sources = np.array(ids, object) if self.unit is False else passage_sources(ids, metadata)
-        return pd.factorize(sources[self.order])[0][np.argsort(self.order)]
+        return pd.factorize(self._whole_ids[self.order])[0][np.argsort(self.order)]
+
+    @property
+    def _joins_passages(self) -> bool:
+        return self.wholes.max() + 1 < len(self.corpus)
 
     @cached_property
     def units(self) -> np.ndarray:
@@ -202,7 +209,7 @@ class Design:
         linked = [self.corpus.rows(present.intersection(ids)) for ids in self.links]
         if max(map(len, column.keys)) > 1:
             linked += group_rows(column.keys).values()
-        if column.is_blank.any() and self.wholes.max() + 1 < len(self.corpus):
+        if column.is_blank.any() and self._joins_passages:
             blank_wholes = zip(self.wholes.tolist(), column.is_blank, strict=True)
             linked += group_rows([whole] * int(blank) for whole, blank in blank_wholes).values()
         return merged(self.numbered(column), linked) if linked else self.numbered(column)
@@ -210,13 +217,11 @@ class Design:
     @property
     def unit_name(self) -> str | None:
         """The column that makes the units, or ``None`` if each text is one."""
-        return self.unit or ("source" if self.wholes.max() + 1 < len(self.corpus) else None)
+        return self.unit or ("source" if self._joins_passages else None)
 
     def unit_keys(self) -> list[tuple[Hashable, ...]]:
         """Return what ties each text to those of another corpus: its labels or else its text."""
-        sources = passage_sources(self.corpus.ids, self.corpus.metadata)
-        names = self.corpus.ids if self.unit is False else sources
-        pairs = zip(self.unit_labels.keys, names, strict=True)
+        pairs = zip(self.unit_labels.keys, self._whole_ids, strict=True)
         return [own or (("id", name),) for own, name in pairs]
 
     def sources(self, name: str = "source") -> np.ndarray:

@@ -105,9 +105,8 @@ def matched(
     if reads == "rates" and not can_be_cut(corpus):  # a test of rates allows for known lengths
         return Matched(replace(design, corpus=corpus), notes=notes)
     because = f"Length went with {design.by!r}, so"
-    may_be_openings = cap.ratio >= _MILD and not can_be_cut(corpus)
-    if may_be_openings and reads == "counts":
-        may_be_openings = not _shorter_have_own_words(corpus, comparison)
+    would_only_draw = reads == "counts" and cap.ratio >= _MILD and not can_be_cut(corpus)
+    may_be_openings = would_only_draw and not _shorter_have_own_words(corpus, comparison)
     if not may_be_openings and (shorter := shortened(design, cap, reads, because, seed)):
         return replace(shorter, notes=notes + shorter.notes)
     note = (

@@ -102,7 +102,8 @@ def _widest_ties(design: Design, are_times: bool) -> list[str]:
         return []
     designs = {name: _joined_by(design, name) for name in tying}
     widest = min(tying, key=lambda name: (designs[name].units.max(), not names_writers(name), name))
-    return [widest, *(name for name in tying if _widens(designs[widest], name, are_times))]
+    rivals = (name for name in tying if name != widest)
+    return [widest, *(name for name in rivals if _widens(designs[widest], name, are_times))]
 
 
 def _is_unit(design: Design, name: str, are_times: bool) -> bool:
@@ -150,10 +151,11 @@ def _holds_names(column: Column) -> bool:
         return True
     if is_on_a_scale(values):
         return False
+    if not are_numbers(values):
+        return True
     # Codes are handed out one after another, and measurements leave gaps.
-    return not are_numbers(values) or np.ptp(
-        [float(v.replace(",", ".")) for v in values]
-    ) < 2 * len(values)
+    numbers = [float(value.replace(",", ".")) for value in values]
+    return max(numbers) - min(numbers) < 2 * len(numbers)
 
 
 def _splits_groups(design: Design, column: Column) -> bool:

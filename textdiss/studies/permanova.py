@@ -152,7 +152,6 @@ def compare_groups(
     distances = distances_within(sorted_texts.corpus, measure)
     squares = between_centres(sorted_texts.members, signed_squares(distances))
     effect, by_chance = _effects(squares, sorted_texts, fair.covariates, draws, seed)
-    p_value = permutation_p_value(effect, by_chance)
     least_p_value = max(sorted_texts.least_p_value, 1 / (1 + draws))
     warn_if_too_few(least_p_value, fair.design.unit_name)
     of_spread = np.nan
@@ -162,7 +161,7 @@ def compare_groups(
         effect=effect,
         chance_effect=float(by_chance.mean()),
         pseudo_f=_f_ratio(effect, sorted_texts.sizes),
-        p_value=max(p_value, least_p_value),
+        p_value=max(permutation_p_value(effect, by_chance), least_p_value),
         least_p_value=least_p_value,
         spread_p_value=of_spread,
         groups=_described(sorted_texts, _from_own_centre(squares, sorted_texts.groups), by),
