@@ -11,7 +11,7 @@ from textdiss import limits
 from textdiss.corpus.corpus import Corpus
 from textdiss.measures.halves import corpus_halves
 from textdiss.messages import listing
-from textdiss.text.matrices import dense_columns_for
+from textdiss.text.matrices import dense_columns_for, in_parts
 
 Halves = Callable[[int], Any]  # from a seed to what `Measure.pairs` needs
 LEAST_REFERENCE = 3  # texts, to take statistics from
@@ -186,8 +186,7 @@ class CosineMeasure(DenseMeasure):
 
 def cache_sized_rows(rows: int, width: int) -> list[slice]:
     """Cut a table into parts so small that each stays in the processor's cache while in use."""
-    step = max(1, min(_CELLS_AT_ONCE, limits.MAX_DENSE_CELLS) // width)
-    return [slice(start, start + step) for start in range(0, rows, step)]
+    return in_parts(rows, width, min(_CELLS_AT_ONCE, limits.MAX_DENSE_CELLS))
 
 
 def as_slice(rows: np.ndarray) -> np.ndarray | slice:

@@ -5,14 +5,14 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-import scipy
 
+from textdiss import limits
 from textdiss.corpus.building import Features
 from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal
 from textdiss.measures import engine
 from textdiss.measures.anchors import profile_distances
-from textdiss.measures.base import Measure, pair_counts, traits
+from textdiss.measures.base import Measure, cache_sized_rows, pair_counts, traits
 from textdiss.measures.engine import narrowed
 from textdiss.measures.jsd import JSD, check_orders
 from textdiss.measures.names import (
@@ -32,6 +32,7 @@ from textdiss.text.embeddings import Embed
 from textdiss.text.tokens import Tokenizer
 
 Distances: TypeAlias = MeasureLike | pd.DataFrame
+_ROUNDING = 1e-9
 
 
 def distance(
@@ -213,18 +214,36 @@ def reads_and_name(measure: Distances) -> tuple[str, str]:
     return resolve(measure).reads, resolve(measure).name
 
 
+def check_size_of_test(corpus: Corpus, measure: Distances) -> None:
+    """Refuse, before any work, a test whose table of distances would be over the limit."""
+    if len(corpus) > limits.MAX_MATRIX_TEXTS and not isinstance(measure, pd.DataFrame):
+        raise ValueError(
+            f"This test holds the distance of every pair, and {len(corpus):,} texts are over the "
+            f"limit of {limits.MAX_MATRIX_TEXTS:,}. Join some with corpus.pool, take a sample with "
+            "corpus.select, or raise textdiss.limits.MAX_MATRIX_TEXTS."
+        )
+
+
 def distances_within(corpus: Corpus, measure: Distances) -> np.ndarray:
-    """Return all the distances for a test: by a measure, or from a table that has the texts."""
+    """Return a new array of a test's distances: by a measure, or from a table with the texts."""
     if not isinstance(measure, pd.DataFrame):
         warn_if_seen(resolve(measure), corpus)
         return engine.matrix(corpus, resolve(measure))
-    listed = set(measure.index) & set(measure.columns)
+    listed = set(measure.index.tolist()) & set(measure.columns.tolist())
     if missing := [text_id for text_id in corpus.ids if text_id not in listed]:
         raise ValueError(f"The table of distances lacks a row or a column for {listing(missing)}.")
-    values = measure.loc[corpus.ids, corpus.ids].to_numpy(float)
-    if not (np.isfinite(values).all() and scipy.spatial.distance.is_valid_dm(values, tol=1e-9)):
+    rows, columns = (side.get_indexer_for(corpus.ids) for side in measure.axes)
+    values = np.asarray(measure.to_numpy()[np.ix_(rows, columns)], float, order="C")
+    is_full = values.shape == (len(corpus), len(corpus)) and np.isfinite(values).all()
+    if not (is_full and _is_symmetric(values) and np.abs(values.diagonal()).max() <= _ROUNDING):
         raise ValueError("A table of distances must be full and symmetric, with a zero diagonal.")
     return values
+
+
+def _is_symmetric(values: np.ndarray) -> bool:
+    """Look at a strip at a time, since there may be no room for a second table."""
+    strips = cache_sized_rows(*values.shape)
+    return all(np.abs(values[k] - values[:, k].T).max() <= _ROUNDING for k in strips)
 
 
 def nearest(

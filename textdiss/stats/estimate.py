@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import scipy
@@ -92,6 +92,7 @@ class Estimate:
         is_share = all(estimate.is_share for estimate in each)
         return cls(float(parts.mean()), samples, parts, first.resampling, units, is_share)
 
+    @cached_property
     def _interval(self) -> tuple[float, float]:
         if not len(self.samples) or np.isnan(self.units):
             return np.nan, np.nan
@@ -114,12 +115,12 @@ class Estimate:
     @property
     def low(self) -> float:
         """The lower end of the 95% interval."""
-        return self._interval()[0]
+        return self._interval[0]
 
     @property
     def high(self) -> float:
         """The upper end of the 95% interval."""
-        return self._interval()[1]
+        return self._interval[1]
 
     @property
     def parts_error(self) -> float:

@@ -1,48 +1,74 @@
 """Texts as points, given their distances: centres, clusters and maps."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 import scipy
 from scipy import sparse
 
 from textdiss.markup import literal
+from textdiss.text.matrices import in_parts
 
 _SQUARING = ("ward", "centroid", "median")
 LINKAGES = ("average", "complete", "single", "weighted", *_SQUARING)
 _MOST_LEAVES_ORDERED = 500  # finding the best order of the leaves takes cubic time
+_CELLS_AT_ONCE = 2**20
+
+
+def squared_in_place(distances: np.ndarray) -> np.ndarray:
+    """Square a table of distances. A negative estimate, as from NESS, stays below zero."""
+    for rows in in_parts(*distances.shape, _CELLS_AT_ONCE):
+        distances[rows] *= np.abs(distances[rows])
+    return distances
+
+
+def mapped_in_place(squares: np.ndarray, mapping: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """Return the squared distances between new points that are linear in the old ones.
+
+    ``mapping`` takes an array with a row for each old point, and gives one for each new point. The
+    table of many texts fills the memory, so the result is written over it, a strip at a time.
+    """
+    old, new = len(squares), len(mapping(squares[:, :1]))
+    for rows in in_parts(old, old, _CELLS_AT_ONCE):
+        squares[rows, :new] = mapping(squares[rows].T).T
+    for columns in in_parts(new, old, _CELLS_AT_ONCE):
+        squares[:new, columns] = mapping(squares[:, columns])
+    result = squares[:new, :new]
+    halves = result.diagonal() / 2
+    result -= halves
+    result -= halves[:, None]
+    return result
 
 
 def between_centres(members: sparse.csr_matrix, squares: np.ndarray) -> np.ndarray:
-    """Given the texts' squared distances, return those between the centres of sets of them."""
-    sizes = members.getnnz(axis=1)
-    means = members @ (members @ squares).T / np.outer(sizes, sizes)
-    return means - np.add.outer(means.diagonal(), means.diagonal()) / 2
+    """Turn the texts' squared distances into those between the centres of sets of them."""
+    sizes = members.getnnz(axis=1)[:, None]
+    return mapped_in_place(squares, lambda points: members @ points / sizes)
 
 
 def without_covariates(squares: np.ndarray, covariates: np.ndarray) -> np.ndarray:
-    """Return the squared distances once some centred, orthonormal columns are regressed out."""
-    products = -squares / 2
-    for _ in range(2):  # the rows, and then the columns
-        products = (products - covariates @ (covariates.T @ products)).T
-    return np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
+    """Regress some centred, orthonormal columns out of the squared distances, in place."""
+    return mapped_in_place(squares, lambda points: points - covariates @ (covariates.T @ points))
 
 
-def hidden_by_covariates(squares: np.ndarray, overlap: np.ndarray) -> float:
+def hidden_by_covariates(squares: np.ndarray, overlaps: np.ndarray) -> np.ndarray:
     """Return what must be added to the variation along some contrasts, after `without_covariates`.
 
-    That step also removed the part of the contrasts that the covariates share. ``overlap`` is the
-    covariates as projected on the contrasts. With this term, the sum is that of a partial
-    regression, in which labels that go with the covariates are at no disadvantage.
+    That step also removed the part of the contrasts that the covariates share. Each of ``overlaps``
+    is the covariates as projected on one set of contrasts. With this term, the sum is that of a
+    partial regression, in which labels that go with the covariates are at no disadvantage.
     """
-    shared, axes = np.linalg.eigh(overlap.T @ overlap)
-    is_partly_free = shared < 1 - 1e-9
-    directions = overlap @ axes[:, is_partly_free] / np.sqrt(1 - shared[is_partly_free])
-    return float(-np.einsum("ik,ik", directions, squares @ directions) / 2)
+    shared, axes = np.linalg.eigh(overlaps.mT @ overlaps)
+    free = np.where(shared < 1 - 1e-9, 1 - shared, np.inf)
+    directions = (overlaps @ (axes / np.sqrt(free)[:, None])).mT
+    along_each = variation_along(squares, directions.reshape(-1, len(squares)))
+    return along_each.reshape(len(overlaps), -1).sum(axis=1)
 
 
-def signed_squares(distances: np.ndarray) -> np.ndarray:
-    """Square some distances. A negative estimate, as from NESS, stays below zero."""
-    return distances * np.abs(distances)
+def variation_along(squares: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
+    """Return the squared length of each sum of the points, given weights that add up to zero."""
+    return -np.einsum("ij,ij->i", contrasts @ squares, contrasts) / 2
 
 
 def cluster(distances: np.ndarray, linkage: str, *, ordered: bool = False) -> np.ndarray:

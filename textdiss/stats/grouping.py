@@ -1,7 +1,7 @@
 """Groups as a test sees them: what counts as one observation, and which labels may trade places."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb, factorial, prod
@@ -12,9 +12,9 @@ from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
 from textdiss.messages import LeftOutWarning, listing, warn
-from textdiss.stats.design import Design, Unit
+from textdiss.stats.design import Design
 from textdiss.stats.lengths import Comparison, Matched, matched
-from textdiss.stats.permutation import permutations_within
+from textdiss.stats.permutation import with_permutations
 from textdiss.stats.units import with_units
 from textdiss.text.matrices import indicator
 
@@ -42,9 +42,9 @@ class Grouping:
 
     @cached_property
     def _observations(self) -> tuple[np.ndarray, np.ndarray]:
-        both = np.column_stack([self.text_units, self.text_groups])
-        distinct, of_text = np.unique(both, axis=0, return_inverse=True)
-        return distinct, of_text.ravel()
+        both = self.text_units * len(self.names) + self.text_groups
+        distinct, of_text = np.unique(both, return_inverse=True)
+        return np.column_stack(np.divmod(distinct, len(self.names))), of_text
 
     @property
     def units(self) -> np.ndarray:
@@ -61,7 +61,7 @@ class Grouping:
         """How many units each group has."""
         return np.bincount(self.groups)
 
-    @property
+    @cached_property
     def members(self) -> sparse.csr_matrix:
         """A row for each observation, with a one for each of its texts."""
         return indicator(self._observations[1])
@@ -82,17 +82,19 @@ class Grouping:
         names = [self.names[group], others[0] if len(others) == 1 else "the rest"]
         return Grouping(self.corpus, names, (self.text_groups != group) * 1, self.text_units)
 
-    @property
+    @cached_property
     def comparison(self) -> Comparison:
         """The observations, with a contrast for each group."""
         contrasts = indicator(self.groups, weights=self.sizes[self.groups] ** -0.5)
         return Comparison(self.members, contrasts, np.where(self.is_whole_unit, -1, self.units))
 
-    def permuted(self, draws: int, seed: int) -> Iterator[np.ndarray]:
-        """Yield each observation's group, in each of some random permutations."""
-        return permutations_within(self.groups, self.comparison.blocks, draws, seed)
+    def with_permutations(
+        self, statistic: Callable[[np.ndarray], np.ndarray], draws: int, seed: int
+    ) -> np.ndarray:
+        """Return a statistic of the observations' groups, and then of each permutation of them."""
+        return with_permutations(statistic, self.groups, self.comparison.blocks, draws, seed)
 
-    @property
+    @cached_property
     def permutations(self) -> int:
         """How many different permutations there are."""
         sizes = np.bincount(self.groups[self.is_whole_unit]).tolist()
@@ -111,9 +113,9 @@ class Grouping:
         return prod(map(factorial, shapes.values())) / self.permutations
 
 
-def fair_groups(corpus: Corpus, by: str, unit: Unit, reads: str, seed: int = 0) -> Matched:
+def fair_groups(design: Design, reads: str, seed: int = 0) -> Matched:
     """Settle the units and the lengths for a test of groups, and name whatever is left out."""
-    design = _without_lone_groups(with_units(Design.of_groups(corpus, by, unit, several=False)))
+    design = _without_lone_groups(with_units(design))
     design.check_categories()
     return matched(design, lambda design: Grouping.of(design).comparison, reads, seed)
 

@@ -17,11 +17,13 @@ from textdiss.corpus.corpus import Corpus, can_be_cut, without_vectors
 from textdiss.corpus.passages import passage_starts
 from textdiss.measures.sampling import as_counts, openings, thinned
 from textdiss.stats.design import Design
-from textdiss.stats.permutation import LEVEL, permutation_p_value, permutations_within
+from textdiss.stats.permutation import LEVEL, permutation_p_value, with_permutations
 from textdiss.stats.units import described
+from textdiss.text.matrices import in_parts
 
 _DRAWS = 199
 _MOST_CAPS = 24
+_CELLS_AT_ONCE = 2**22
 _SUSPECT = 0.1  # a p-value of length alone, at or below which the texts are cut
 _USUAL = 0.5  # they are then cut until length does no more than in a typical permutation
 _FEW_OF_THE_TEXTS = 0.1  # so few short ones are no reason to cut that far
@@ -128,8 +130,12 @@ def _shorter_have_own_words(corpus: Corpus, comparison: Comparison) -> bool:
     scaled = sparse.diags((share * (1 - share))[varies] ** -0.5) @ presence[:, varies].T
     shortness = -comparison.means(np.log(corpus.lengths)[:, None]).ravel()
     shortness -= shortness.mean()
-    orders = [shortness, *permutations_within(shortness, comparison.blocks, _DRAWS, seed=0)]
-    highest = np.array([(scaled @ order).max(initial=0) for order in orders])
+
+    def highest_in(orders: np.ndarray) -> np.ndarray:
+        parts = in_parts(len(orders), len(varies), _CELLS_AT_ONCE)
+        return np.concatenate([(scaled @ orders[p].T).max(axis=0, initial=0) for p in parts])
+
+    highest = with_permutations(highest_in, shortness, comparison.blocks, _DRAWS, seed=0)
     return permutation_p_value(highest[0], highest[1:]) <= LEVEL
 
 
@@ -175,9 +181,13 @@ def _cap(
     ratios = np.exp(np.maximum.accumulate(np.ptp(contrasts.T @ (contrasts @ logs), axis=0)))
     if ratios[-1] < tolerance.ratio:
         return None
+
+    def up_to_each_cap(orders: np.ndarray) -> np.ndarray:
+        at_each_cap = [np.square(contrasts @ own[orders.T]).sum(axis=0) for own in logs.T]
+        return np.cumsum(at_each_cap, axis=0).T
+
     rows = np.arange(len(logs))
-    orders = [rows, *permutations_within(rows, comparison.blocks, _DRAWS, seed=0)]
-    statistics = np.array([np.square(contrasts @ logs[o]).sum(axis=0).cumsum() for o in orders])
+    statistics = with_permutations(up_to_each_cap, rows, comparison.blocks, _DRAWS, seed=0)
     p_values = (statistics >= statistics[0] - 1e-9).mean(axis=0)
     if p_values[-1] > tolerance.p_value:
         return None

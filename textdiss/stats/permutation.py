@@ -1,23 +1,40 @@
 """What permutation tests share: permutations within blocks, and the p-value."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 import numpy as np
 
 from textdiss.messages import PowerWarning, warn
+from textdiss.text.matrices import in_parts
 
 LEVEL = 0.05  # below which the messages call a p-value small
+_CELLS_IN_BATCH = 2 * 10**6
 
 
 def permutations_within(
     values: np.ndarray, blocks: np.ndarray, draws: int, seed: int
 ) -> Iterator[np.ndarray]:
-    """Yield the values in random orders, in which each stays within its block."""
+    """Yield batches of rows, each the values in a random order that keeps them in their blocks."""
     rng, by_block = np.random.default_rng(seed), np.argsort(blocks, kind="stable")
-    for _ in range(draws):
-        result = np.empty_like(values)
-        result[by_block] = values[np.lexsort([rng.random(len(values)), blocks])]
-        yield result
+    for batch in in_parts(draws, len(values), _CELLS_IN_BATCH):
+        # A block's number decides the order, and the fraction that is added to it breaks the ties.
+        keys = rng.random((batch.stop - batch.start, len(values))) + (blocks - blocks.min())
+        rows = np.empty(keys.shape, values.dtype)
+        rows[:, by_block] = values[np.argsort(keys, axis=1)]
+        yield rows
+
+
+def with_permutations(
+    statistic: Callable[[np.ndarray], np.ndarray],
+    values: np.ndarray,
+    blocks: np.ndarray,
+    draws: int,
+    seed: int,
+) -> np.ndarray:
+    """Return a statistic of the values, and then of each permutation. It takes a batch of rows."""
+    batches = chain([values[None]], permutations_within(values, blocks, draws, seed))
+    return np.concatenate([statistic(batch) for batch in batches])
 
 
 def check_draws(draws: int) -> None:

@@ -2,9 +2,9 @@
 
 import html
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,25 +15,27 @@ from textdiss.markup import without_maths
 from textdiss.measures.base import traits
 from textdiss.measures.names import DEFAULT, resolve
 from textdiss.messages import InputWarning, listing, warn
-from textdiss.scoring.compare import Distances, distances_within, reads_and_name
+from textdiss.scoring.compare import Distances, check_size_of_test, distances_within, reads_and_name
 from textdiss.stats.design import Design, Unit
 from textdiss.stats.estimate import DRAWS, LEAST_UNITS, Estimate, effective_number, interval
 from textdiss.stats.geometry import (
     between_centres,
     hidden_by_covariates,
-    signed_squares,
+    squared_in_place,
+    variation_along,
     without_covariates,
 )
 from textdiss.stats.lengths import Comparison, Matched, matched
+from textdiss.stats.pair_means import PairMeans, pair_means
 from textdiss.stats.permutation import (
     LEVEL,
     check_draws,
     permutation_p_value,
-    permutations_within,
     warn_if_too_few,
+    with_permutations,
 )
 from textdiss.stats.units import with_units
-from textdiss.text.matrices import indicator
+from textdiss.text.matrices import in_parts, indicator
 
 _STRAY = 8  # times the range of the middle half, from the median
 _BANDS = 12
@@ -42,30 +44,57 @@ _MOST_MOMENTS = 250
 _SPANS_IN_RANGE = 5
 _UNITS_IN_SPAN = 5
 _DEGREE = 3  # of the changes in length over time that are looked for
-
-
-class MeanDistance(NamedTuple):
-    """A mean over some pairs of texts, and what its uncertainty comes from."""
-
-    value: float
-    influence: np.ndarray  # how it moves with each unit's weight
-    pair_variance: float  # the part of its variance that is due to pairs, and to neither unit alone
-    units: float  # how many equal units it is worth
+_CELLS_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """Each text's time and unit, the distances between the texts, and a seed for resampling."""
+    """Each text's time and unit, in order of the units, and a seed for resampling.
+
+    Only the pairs of two units are evidence. ``distances`` lists each of them once: those of the
+    first text, then those of the second, and so on.
+    """
 
     times: np.ndarray
     units: np.ndarray
-    distances: np.ndarray
     seed: int
+    distances: np.ndarray
+
+    @classmethod
+    def of(cls, design: Design, table: np.ndarray, seed: int) -> "Timeline":
+        """Copy what is needed from the table of all the distances."""
+        order = np.argsort(design.units, kind="stable")
+        texts = cls(design.times[order], design.units[order], seed, np.empty(0))
+        return replace(texts, distances=texts.listed(lambda i, j: table[order[i], order[j]]))
 
     @cached_property
-    def across_units(self) -> np.ndarray:
-        """Which pairs are evidence: those of two units."""
-        return np.not_equal.outer(self.units, self.units)
+    def _first_partners(self) -> np.ndarray:
+        return np.searchsorted(self.units, self.units, side="right")
+
+    @cached_property
+    def _ends(self) -> np.ndarray:
+        return np.cumsum(len(self.units) - self._first_partners)
+
+    def listed(self, of_pairs: Callable[[int, slice], np.ndarray]) -> np.ndarray:
+        """List a value for each pair, given those of one text with some later ones."""
+        values, start = np.empty(self._ends[-1]), 0
+        for text, (partner, end) in enumerate(zip(self._first_partners, self._ends, strict=True)):
+            values[start:end], start = of_pairs(text, slice(partner, None)), end
+        return values
+
+    def gaps(self) -> np.ndarray:
+        """List the time between the two texts of each pair."""
+        return self.listed(lambda i, j: np.abs(self.times[i] - self.times[j]))
+
+    def in_bands(self, bands: np.ndarray) -> PairMeans:
+        """Average the distances in each band, given that of each pair."""
+        rows, offsets = np.arange(len(self.units)), self._ends - len(self.units)
+        return pair_means(self.distances, offsets, self.units, rows, rows, bands, bands.max() + 1)
+
+    def around(self, rows: np.ndarray, is_after: np.ndarray) -> PairMeans:
+        """Average the distances of some rows: those before a moment, across it, and after it."""
+        offsets, no_bands = self._ends - len(self.units), np.empty(0, np.int8)
+        return pair_means(self.distances, offsets, self.units, rows, is_after * 1, no_bands, 3)
 
     @cached_property
     def _nudges(self) -> np.ndarray:
@@ -76,60 +105,20 @@ class Timeline:
         """
         return np.random.default_rng(self.seed).standard_normal((DRAWS, self.units.max() + 1))
 
-    def mean_distance(
-        self, first: np.ndarray, second: np.ndarray, among: np.ndarray | bool = True
-    ) -> MeanDistance:
-        """Average over the pairs of two units that have a text from each of two lists of rows.
-
-        The lists are the same, or have no row in common. ``among`` is a table of the first by the
-        second, that marks which pairs to take. All units weigh alike, however many texts they have.
-        """
-        block, sizes = np.ix_(first, second), np.bincount(self.units)
-        row_units, column_units = self.units[first], self.units[second]
-        weights = (self.across_units[block] & among) / np.outer(
-            sizes[row_units], sizes[column_units]
-        )
-        weights /= weights.sum()
-        distances = self.distances[block]
-        mean = float((weights * distances).sum())
-        excess = weights * (distances - mean)
-
-        row_weights, column_weights = weights.sum(axis=1), weights.sum(axis=0)
-        row_excess, column_excess = excess.sum(axis=1), excess.sum(axis=0)
-        due_to_texts = np.add.outer(
-            row_excess / np.where(row_weights, row_weights, 1),
-            column_excess / np.where(column_weights, column_weights, 1),
-        )
-        rest = excess - weights * due_to_texts
-        for units in (row_units, column_units):  # add it up for each pair of units
-            rest = (indicator(pd.factorize(units)[0]) @ rest).T
-        times_listed = 2 if np.array_equal(first, second) else 1
-
-        both = np.concatenate([row_units, column_units])
-        return MeanDistance(
-            value=mean,
-            influence=np.bincount(both, np.concatenate([row_excess, column_excess]), len(sizes)),
-            pair_variance=times_listed * float((rest**2).sum()),
-            units=effective_number(
-                np.bincount(both, np.concatenate([row_weights, column_weights]))
-            ),
-        )
-
-    def estimate(self, *terms: tuple[float, MeanDistance]) -> Estimate:
+    def estimate(self, means: PairMeans, factors: np.ndarray) -> Estimate:
         """Add up some means over different pairs, each with its coefficient."""
-        value = sum(factor * mean.value for factor, mean in terms)
-        influence = np.sum([factor * mean.influence for factor, mean in terms], axis=0)
+        value, influence = float(factors @ means.values), factors @ means.influences
         # The chance in a pair is part of the influence of both its units, and should count once.
-        counted_twice = sum(factor**2 * mean.pair_variance for factor, mean in terms)
+        counted_twice = factors**2 @ means.pair_variances
         if variance := influence @ influence:
             influence *= np.sqrt(max(1 - counted_twice / variance, 1 / 2))
-        units = min(mean.units for _, mean in terms)
+        units = min(map(effective_number, means.unit_weights[factors != 0]))
         return Estimate(value, value + self._nudges @ influence, units=units)
 
 
-def _dated(corpus: Corpus, by: str, unit: Unit) -> Design:
-    """Return the texts that have a time, if they can show a change."""
-    design = Design.of_times(corpus, by, unit)
+def _dated(design: Design) -> Design:
+    """Settle the units of the texts that have a time, if they can show a change."""
+    by = str(design.by)
     if not np.ptp(design.times):
         raise ValueError(f"Every dated text has the same {by!r}, so there is no change to see.")
     design = with_units(design, are_times=True)
@@ -283,27 +272,32 @@ def drift(
     check_draws(draws)
     if span is not None and not 0 < span < np.inf:
         raise ValueError(f"span must be a length of time above zero, not {span!r}.")
-    dated, (reads, name) = _dated(corpus, by, unit), reads_and_name(measure)
+    (reads, name), with_times = reads_and_name(measure), Design.of_times(corpus, by, unit)
+    check_size_of_test(with_times.corpus, measure)
+    dated = _dated(with_times)
     fair = matched(dated, _in_order_of_time, reads, seed)
     design = fair.design
     distances = distances_within(design.corpus, measure)
-    effect, by_chance = _trend(fair, distances, draws, seed)
+    timeline = Timeline.of(design, distances, seed)
+    effect, by_chance = _trend(fair, squared_in_place(distances), draws, seed)
+    del distances  # the table of many texts is most of the memory
     p_value = permutation_p_value(effect, by_chance)
 
-    timeline = Timeline(design.times, design.units, distances, seed)
-    for_curve, curve_name, names = timeline, name, name
-    if reads != "table" and (uncentred := traits(resolve(measure)).uncentred):
-        for_curve = replace(timeline, distances=distances_within(design.corpus, uncentred))
-        curve_name, names = uncentred.name, f"{name}, and {uncentred.name} for the curve"
     span = span or _usual_span(timeline)
-    changes = _changes(timeline, span)
-    has_peak = p_value <= LEVEL and _stands_out(changes, timeline, span)
+    changes, curve = _changes(timeline, span), _curve(timeline)
+    has_peak = p_value <= LEVEL and _stands_out(changes, curve, timeline, span)
     fastest, around = _fastest(changes) if has_peak else (None, None)
+    del timeline
+
+    curve_name, names = name, name
+    if reads != "table" and (uncentred := traits(resolve(measure)).uncentred):
+        curve = _curve(Timeline.of(design, distances_within(design.corpus, uncentred), seed))
+        curve_name, names = uncentred.name, f"{name}, and {uncentred.name} for the curve"
     return Drift(
         effect=effect,
         chance_effect=float(by_chance.mean()),
         p_value=p_value,
-        curve=_curve(for_curve),
+        curve=curve,
         pace=_as_table(changes, by, "change"),
         fastest=fastest,
         fastest_interval=around,
@@ -332,39 +326,46 @@ def _in_order_of_time(design: Design) -> Comparison:
     return Comparison(members, basis[:, 1:].T, blocks)
 
 
-def _trend(fair: Matched, distances: np.ndarray, draws: int, seed: int) -> tuple[float, np.ndarray]:
-    """Return the share of the variation that the order in time explains, and that in shuffles."""
+def _trend(fair: Matched, squares: np.ndarray, draws: int, seed: int) -> tuple[float, np.ndarray]:
+    """Return the share of the variation that the order in time explains, and that in shuffles.
+
+    It spoils ``squares``, which are the squared distances between the texts.
+    """
     members, (order, *_), blocks = _in_order_of_time(fair.design)
-    squares, covariates = between_centres(members, signed_squares(distances)), fair.covariates
+    squares, covariates = between_centres(members, squares), fair.covariates
     if covariates is not None:
         squares = without_covariates(squares, covariates)
-    total = (squares * np.equal.outer(blocks, blocks) / np.bincount(blocks)[blocks]).sum() / 2
+    to_own_block = squares.sum(axis=1, where=np.equal.outer(blocks, blocks))
+    total = (to_own_block / np.bincount(blocks)[blocks]).sum() / 2
     if total <= 0:
         raise ValueError("By this measure the texts do not differ, so they cannot have changed.")
 
-    orders = np.array([order, *permutations_within(order, blocks, draws, seed)])
-    explained = -np.einsum("ij,ij->i", orders @ squares, orders) / 2
-    if covariates is not None:
-        explained += [hidden_by_covariates(squares, np.outer(o, o @ covariates)) for o in orders]
+    def explained_and_likeness(orders: np.ndarray) -> np.ndarray:
+        explained = variation_along(squares, orders)
+        if covariates is not None:
+            overlaps = orders[:, :, None] * (orders @ covariates)[:, None]
+            explained += hidden_by_covariates(squares, overlaps)
+        return np.column_stack([explained / total, np.abs(orders @ order)])
+
+    shares, likeness = with_permutations(explained_and_likeness, order, blocks, draws, seed).T
     # An order that repeats this one, or is its mirror, explains as much whatever the texts are.
-    warn_if_too_few(float(np.isclose(np.abs(orders @ order), 1).mean()), fair.design.unit_name)
-    return float(explained[0] / total), explained[1:] / total
+    warn_if_too_few(float(np.isclose(likeness, 1).mean()), fair.design.unit_name)
+    return float(shares[0]), shares[1:]
 
 
 def _curve(timeline: Timeline) -> pd.DataFrame:
     """Sort the pairs into bands of about equal size by their gap in time, and average each."""
-    gaps, rows = np.abs(np.subtract.outer(*[timeline.times] * 2)), np.arange(len(timeline.times))
-    bands = min(_BANDS, (timeline.units.max() + 1) // 2)
-    upper_ends = np.quantile(
-        gaps[timeline.across_units], np.arange(1, bands + 1) / bands, method="higher"
-    )
-    band_of_pair = np.where(timeline.across_units, np.searchsorted(upper_ends, gaps), -1)
-    estimates, pairs = {}, []
-    for band in range(bands):
-        if (is_in_band := band_of_pair == band).any():
-            mean = timeline.mean_distance(rows, rows, is_in_band)
-            estimates[gaps[is_in_band].mean()] = timeline.estimate((1, mean))
-            pairs.append(is_in_band.sum() // 2)
+    most = min(_BANDS, (timeline.units.max() + 1) // 2)
+    levels = np.arange(1, most + 1) / most
+    ends = np.unique(np.quantile(timeline.gaps(), levels, method="higher", overwrite_input=True))
+    gaps = timeline.gaps()
+    bands = np.zeros(len(gaps), np.int8)
+    for end in ends:
+        bands += gaps > end
+    means, estimates, pairs = timeline.in_bands(bands), {}, []
+    for band, only_this in enumerate(np.eye(len(ends))):
+        estimates[gaps.mean(where=bands == band)] = timeline.estimate(means, only_this)
+        pairs.append(np.count_nonzero(bands == band))
     return _as_table(estimates, "gap", "distance").assign(pairs=pairs)
 
 
@@ -385,12 +386,11 @@ def _changes(timeline: Timeline, span: float) -> dict[float, Estimate]:
     """Return how much further apart texts are across each moment than on one side of it."""
     times, found = timeline.times, {}
     for moment in _moments(times, span):
-        is_near = np.abs(times - moment) <= span * (1 + 1e-9)
-        sides = [np.flatnonzero(is_near & side) for side in (times < moment, times > moment)]
-        if min(len(set(timeline.units[rows])) for rows in sides) >= _LEAST_UNITS_A_SIDE:
-            across = timeline.mean_distance(*sides)
-            before, after = (timeline.mean_distance(rows, rows) for rows in sides)
-            found[float(moment)] = timeline.estimate((1, across), (-0.5, before), (-0.5, after))
+        near = np.flatnonzero(np.abs(times - moment) <= span * (1 + 1e-9))
+        means = timeline.around(near, times[near] > moment)
+        units_on_each_side = np.count_nonzero(means.unit_weights[[0, 2]], axis=1)
+        if units_on_each_side.min() >= _LEAST_UNITS_A_SIDE:
+            found[float(moment)] = timeline.estimate(means, np.array([-0.5, 1, -0.5]))
     return found
 
 
@@ -408,16 +408,20 @@ def _moments(times: np.ndarray, span: float) -> np.ndarray:
     return midpoints[places.round().astype(int)]
 
 
-def _stands_out(changes: dict[float, Estimate], timeline: Timeline, span: float) -> bool:
+def _stands_out(
+    changes: dict[float, Estimate], curve: pd.DataFrame, timeline: Timeline, span: float
+) -> bool:
     """Whether the peak is higher than it would be if distance depended only on the gap in time.
 
     The bound is one that chance passes, at any of the moments, in 5% of the resamples.
     """
     if len(changes) < 2:
         return False
-    gaps, curve = np.abs(np.subtract.outer(timeline.times, timeline.times)), _curve(timeline)
-    steady = scipy.interpolate.make_interp_spline(curve.index, curve["distance"], k=1)(gaps)
-    excess = _changes(replace(timeline, distances=timeline.distances - steady), span)
+    steady = scipy.interpolate.make_interp_spline(curve.index, curve["distance"], k=1)
+    rest = timeline.gaps()
+    for part in in_parts(len(rest), 1, _CELLS_AT_ONCE):
+        rest[part] = timeline.distances[part] - steady(rest[part])
+    excess = _changes(replace(timeline, distances=rest), span)
     luck = np.array([estimate.samples - estimate.value for estimate in excess.values()])
     errors = np.maximum(luck.std(axis=1), 1e-12)
     bound = np.quantile((luck / errors[:, None]).max(axis=0), 1 - LEVEL)

@@ -13,7 +13,7 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import label_key
 from textdiss.markup import literal
 from textdiss.messages import PowerWarning, listing, warn
-from textdiss.stats.design import Unit
+from textdiss.stats.design import Design, Unit
 from textdiss.stats.grouping import Grouping, fair_groups
 from textdiss.stats.permutation import LEVEL, warn_if_too_few
 from textdiss.text.matrices import indicator
@@ -83,7 +83,7 @@ def keywords(
     >>> found.loc[["color", "colour"], "marks"].tolist()
     ['Brown', 'LOB']
     """
-    fair = fair_groups(corpus, by, unit, "rates")
+    fair = fair_groups(Design.of_groups(corpus, by, unit, several=False), "rates")
     sorted_texts = Grouping.of(fair.design)
     if group is not None:
         sorted_texts = sorted_texts.against_the_rest(_number_of(group, sorted_texts, by))

@@ -9,12 +9,13 @@ import pandas as pd
 from textdiss.corpus.corpus import Corpus
 from textdiss.markup import literal, without_maths
 from textdiss.measures.names import DEFAULT
-from textdiss.scoring.compare import Distances, distances_within, reads_and_name
-from textdiss.stats.design import Unit
+from textdiss.scoring.compare import Distances, check_size_of_test, distances_within, reads_and_name
+from textdiss.stats.design import Design, Unit
 from textdiss.stats.geometry import (
     between_centres,
     hidden_by_covariates,
-    signed_squares,
+    mapped_in_place,
+    squared_in_place,
     without_covariates,
 )
 from textdiss.stats.grouping import Grouping, fair_groups
@@ -22,12 +23,15 @@ from textdiss.stats.permutation import (
     LEVEL,
     check_draws,
     permutation_p_value,
-    permutations_within,
     warn_if_too_few,
+    with_permutations,
 )
-from textdiss.text.matrices import indicator
+from textdiss.text.matrices import in_parts, indicator
 
 _LEAST_FOR_SPREAD = 3  # two units are always equally far from their centre
+_LARGE_GROUP = 1 / 12  # of the observations
+_CELLS_AT_ONCE = 2**20
+_ROUNDING = 1e-12  # a share so small is zero, and must tie with other zeros
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,15 +151,19 @@ def compare_groups(
     """
     check_draws(draws)
     reads, name = reads_and_name(measure)
-    fair = fair_groups(corpus, by, unit, reads, seed)
+    design = Design.of_groups(corpus, by, unit, several=False)
+    check_size_of_test(design.corpus, measure)
+    fair = fair_groups(design, reads, seed)
     sorted_texts = Grouping.of(fair.design)
     distances = distances_within(sorted_texts.corpus, measure)
-    squares = between_centres(sorted_texts.members, signed_squares(distances))
-    effect, by_chance = _effects(squares, sorted_texts, fair.covariates, draws, seed)
+    squares = between_centres(sorted_texts.members, squared_in_place(distances))
+    (from_centre,) = _from_own_centre(squares, sorted_texts.groups[None])
+    effects = _effects(squares, sorted_texts, fair.covariates, draws, seed)
+    effect, by_chance = float(effects[0]), effects[1:]
     least_p_value = max(sorted_texts.least_p_value, 1 / (1 + draws))
     warn_if_too_few(least_p_value, fair.design.unit_name)
     of_spread = np.nan
-    if fair.keeps_spread:
+    if fair.keeps_spread:  # then there are no covariates, and the squares are as they were
         of_spread = _spread_p_value(squares, sorted_texts.groups, draws, seed)
     return GroupComparison(
         effect=effect,
@@ -164,7 +172,7 @@ def compare_groups(
         p_value=max(permutation_p_value(effect, by_chance), least_p_value),
         least_p_value=least_p_value,
         spread_p_value=of_spread,
-        groups=_described(sorted_texts, _from_own_centre(squares, sorted_texts.groups), by),
+        groups=_described(sorted_texts, from_centre, by),
         measure=name,
         **fair.record(name),
     )
@@ -176,40 +184,65 @@ def _effects(
     covariates: np.ndarray | None,
     draws: int,
     seed: int,
-) -> tuple[float, np.ndarray]:
-    """Return the share of the variation that lies between the groups, and that in permutations."""
+) -> np.ndarray:
+    """Return the share of the variation between the groups, and then that in each permutation.
+
+    Any covariates are regressed out of ``squares`` in place.
+    """
     if covariates is not None:
         squares = without_covariates(squares, covariates)
     total = squares.sum() / (2 * len(squares))
     if total <= 0:
         raise ValueError("By this measure the texts do not differ, so nor can any groups of them.")
 
-    def effect_of(groups: np.ndarray) -> float:
-        between = total - _mean_to_own_group(squares, groups).sum() / 2
+    def effects_of(labellings: np.ndarray) -> np.ndarray:
+        between = total - _mean_to_own_group(squares, labellings).sum(axis=1) / 2
         if covariates is not None:
-            means = indicator(groups) @ covariates / np.bincount(groups)[:, None]
-            between = max(between + hidden_by_covariates(squares, means[groups]), 0)
-        return float(between / total)
+            columns = [np.broadcast_to(own, labellings.shape) for own in covariates.T]
+            overlaps = np.stack([_group_means(own, labellings) for own in columns], axis=2)
+            between = np.maximum(between + hidden_by_covariates(squares, overlaps), 0)
+        return np.where(np.abs(between) > _ROUNDING * total, between / total, 0)
 
-    by_chance = [effect_of(groups) for groups in sorted_texts.permuted(draws, seed)]
-    return effect_of(sorted_texts.groups), np.array(by_chance)
-
-
-def _mean_to_own_group(squares: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Return each observation's mean squared distance to those of its group, itself included."""
-    to_each_group = indicator(groups) @ squares
-    return to_each_group[groups, np.arange(len(groups))] / np.bincount(groups)[groups]
+    return sorted_texts.with_permutations(effects_of, draws, seed)
 
 
-def _from_own_centre(squares: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Return each observation's distance from its group's centre.
+def _group_means(values: np.ndarray, labellings: np.ndarray) -> np.ndarray:
+    """Replace each value by the mean of its group, where each row has its own labelling."""
+    sizes = np.bincount(labellings[0])
+    cells = labellings + len(sizes) * np.arange(len(labellings))[:, None]
+    sums = np.bincount(cells.ravel(), values.ravel()).reshape(len(labellings), -1)
+    return (sums / sizes).take(cells)
+
+
+def _mean_to_own_group(squares: np.ndarray, labellings: np.ndarray) -> np.ndarray:
+    """Return each observation's mean squared distance to those of its group, itself included.
+
+    Each row of ``labellings`` is a permutation of the groups. For a large group, all the rows are
+    one product of matrices. For a small one, it is quicker to look up its few pairs.
+    """
+    means, sizes = np.empty(labellings.shape), np.bincount(labellings[0])
+    is_large = sizes >= _LARGE_GROUP * len(squares)
+    for group in np.flatnonzero(is_large):
+        is_member = labellings == group
+        np.copyto(means, (is_member / sizes[group]) @ squares, where=is_member)
+    for size in np.unique(sizes[~is_large]):
+        rows, members = np.nonzero((sizes == size)[labellings])
+        by_group = np.argsort(rows * len(sizes) + labellings[rows, members], kind="stable")
+        rows, members = rows[by_group].reshape(-1, size), members[by_group].reshape(-1, size)
+        for part in in_parts(len(members), size**2, _CELLS_AT_ONCE):
+            own = members[part]
+            means[rows[part], own] = squares[own[:, :, None], own[:, None]].mean(axis=2)
+    return means
+
+
+def _from_own_centre(squares: np.ndarray, labellings: np.ndarray) -> np.ndarray:
+    """Return each observation's distance from its group's centre, in each labelling.
 
     The centre of a small group lies close to its members, so the distances are scaled up to match.
     """
-    sizes, to_members = np.bincount(groups), _mean_to_own_group(squares, groups)
-    variances = np.bincount(groups, to_members) / sizes / 2
-    to_centre = np.maximum(to_members - variances[groups], 0)
-    return np.sqrt(to_centre * (sizes / (sizes - 1))[groups])
+    sizes, to_members = np.bincount(labellings[0]), _mean_to_own_group(squares, labellings)
+    to_centre = np.maximum(to_members - _group_means(to_members, labellings) / 2, 0)
+    return np.sqrt(to_centre * (sizes / (sizes - 1))[labellings])
 
 
 def _f_ratio(effect: float, sizes: np.ndarray) -> float:
@@ -218,7 +251,7 @@ def _f_ratio(effect: float, sizes: np.ndarray) -> float:
 
 
 def _spread_p_value(squares: np.ndarray, groups: np.ndarray, draws: int, seed: int) -> float:
-    """Test whether some groups lie further from their centres than others.
+    """Test whether some groups lie further from their centres than others. It spoils ``squares``.
 
     The centres are found afresh in each permutation. To shuffle the distances from them would be
     far too bold, since those of a small group all rise and fall together.
@@ -227,33 +260,33 @@ def _spread_p_value(squares: np.ndarray, groups: np.ndarray, draws: int, seed: i
     names, groups = np.unique(groups[takes_part], return_inverse=True)
     if len(names) < 2:
         return np.nan
-    squares = squares[np.ix_(takes_part, takes_part)]
+    if not takes_part.all():
+        squares = mapped_in_place(squares, lambda points: points[takes_part])
 
-    def share_between(squares: np.ndarray, groups: np.ndarray) -> float:
-        deviations = _from_own_centre(squares, groups)
-        deviations -= deviations.mean()
-        between = (np.bincount(groups, deviations) ** 2 / np.bincount(groups)).sum()
-        return float(between / (deviations @ deviations or 1))
+    def share_between(labellings: np.ndarray) -> np.ndarray:
+        deviations = _from_own_centre(squares, labellings)
+        deviations -= deviations.mean(axis=1, keepdims=True)
+        between = np.square(_group_means(deviations, labellings)).sum(axis=1)
+        total = np.square(deviations).sum(axis=1)
+        return between / np.where(total, total, 1)
 
     # Permuting the units as they are is exact if the groups have one centre. Moving the groups
     # together first allows for different centres, but is too bold if the groups are small.
-    observed = share_between(squares, groups)
-    permutations = list(permutations_within(groups, np.zeros_like(groups), draws, seed))
-    return max(
-        permutation_p_value(
-            observed, np.array([share_between(table, each) for each in permutations])
-        )
-        for table in (squares, _on_one_centre(squares, groups))
-    )
+    in_one_block = np.zeros_like(groups)
+    as_they_are = with_permutations(share_between, groups, in_one_block, draws, seed)
+    squares = _on_one_centre(squares, groups)
+    together = with_permutations(share_between, groups, in_one_block, draws, seed)
+    return max(permutation_p_value(as_they_are[0], each[1:]) for each in (as_they_are, together))
 
 
 def _on_one_centre(squares: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Return the squared distances once the groups are moved together, and small ones scaled up."""
-    sizes, products = np.bincount(groups)[groups, None], -squares / 2
-    for _ in range(2):  # the rows, and then the columns
-        centred = products - (indicator(groups) @ products)[groups] / sizes
-        products = (centred * np.sqrt(sizes / (sizes - 1))).T
-    return np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
+    """Move the groups together, and scale up the small ones, in place."""
+    sizes, members = np.bincount(groups)[groups, None], indicator(groups)
+
+    def from_centre(points: np.ndarray) -> np.ndarray:
+        return (points - (members @ points)[groups] / sizes) * np.sqrt(sizes / (sizes - 1))
+
+    return mapped_in_place(squares, from_centre)
 
 
 def _described(sorted_texts: Grouping, from_centre: np.ndarray, by: str) -> pd.DataFrame:

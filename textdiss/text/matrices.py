@@ -9,6 +9,12 @@ from scipy import sparse
 _ROWS_AT_ONCE = 256
 
 
+def in_parts(rows: int, width: int, cells: int) -> list[slice]:
+    """Cut the rows of a table into parts of about so many cells, and at least one row."""
+    step = max(1, cells // max(width, 1))
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
 def row_sums(counts: sparse.csr_matrix) -> np.ndarray:
     """Sum each row in 64 bits, a few rows at a time: NumPy first widens all that it is to add."""
     wide = np.result_type(counts.dtype, np.int64)  # relative frequencies stay floats
