@@ -28,7 +28,7 @@ def _versions() -> list[str]:
     return [sys.version, *map(version, _LIBRARIES)]
 
 
-def _surroundings() -> list[Any]:
+def surroundings() -> list[Any]:
     """Return what a result can depend on besides its arguments: code, data and libraries."""
     folders = [DATA, cache_folder() / "prepared"]
     chosen_corpus = os.environ.get("TEXTDISS_CORPUS")
@@ -37,9 +37,23 @@ def _surroundings() -> list[Any]:
     return [SOURCE_AS_IMPORTED, source_digest(), folders, _versions()]
 
 
-def _result(key: str, compute: Callable[[], Any]) -> Any:
+class _Packed:
+    """A result that pickles itself. joblib's own pickler takes a second over a vocabulary."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "_Packed"], tuple[bytes]]:
+        return _unpacked, (pickle.dumps(self.value, pickle.HIGHEST_PROTOCOL),)
+
+
+def _unpacked(data: bytes) -> _Packed:
+    return _Packed(pickle.loads(data))
+
+
+def _result(key: str, compute: Callable[[], Any]) -> _Packed:
     """The function that joblib remembers. It files each result under ``key`` alone."""
-    return compute()
+    return _Packed(compute())
 
 
 def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -74,7 +88,7 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         call.apply_defaults()
         try:
             files = paths_named(call.arguments.values())
-            key = deep_fingerprint([function, dict(call.arguments), files, _surroundings()])
+            key = deep_fingerprint([function, dict(call.arguments), files, surroundings()])
         except (TypeError, ValueError, RecursionError, pickle.PicklingError) as error:
             warn(
                 f"This result is not cached, since a change in its inputs could not be seen: "
@@ -90,7 +104,7 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
             memory.reduce_size(bytes_limit=_MOST_BYTES)
             return function(*args, **kwargs)
 
-        return memory.cache(_result, ignore=["compute"])(key, compute)
+        return memory.cache(_result, ignore=["compute"])(key, compute).value
 
     return remembering
 

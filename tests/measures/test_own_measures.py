@@ -53,7 +53,11 @@ CALLS = {
 
 
 @pytest.mark.parametrize("call", CALLS)
-@pytest.mark.parametrize("measure", [own_jaccard, td.Compact(own_jaccard), OwnJaccard()], ids=str)
+@pytest.mark.parametrize(
+    "measure",
+    [own_jaccard, td.Compact(own_jaccard), OwnJaccard()],
+    ids=["function", "compact", "class"],
+)
 def test_an_own_measure_gives_what_the_same_built_in_one_does(corpus, call, measure):
     assert np.allclose(CALLS[call](corpus, measure), CALLS[call](corpus, "jaccard"))
 

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.text.matrices import indicator, row_sums
+from textdiss.text.matrices import indicator, per_vocabulary, row_sums
 
 Array = np.ndarray
 _ENOUGH_WORDS = 8  # different ones: two such texts have the same counts only if one is a copy
@@ -15,22 +14,34 @@ _ENOUGH_TOKENS = 50  # as well, if only the commonest words were kept
 _PARTS = 10**9  # a relative frequency is counted in billionths
 _BEYOND_CHANCE = 4.5  # standard errors
 _NEARLY_THE_SAME = 0.1  # of the difference that chance would make
-_BANDS, _BAND_WIDTH = 4, 4
+_BANDS = 4
 _PAIRS_AT_ONCE = 500
 
 
-def _word_hashes(corpus: Corpus) -> Array:
-    return pd.util.hash_array(np.array(corpus.vocabulary, object), categorize=False)
+@per_vocabulary
+def _word_hashes(vocabulary: list[str]) -> Array:
+    from textdiss.corpus.sketches import hash_words  # numba is slow to import
+
+    characters = np.frombuffer("".join(vocabulary).encode("utf-32-le", "surrogatepass"), np.uint32)
+    return hash_words(characters, np.fromiter(map(len, vocabulary), np.int64, len(vocabulary)))
+
+
+def _sketches(corpus: Corpus, works: Array) -> tuple[Array, Array]:
+    """Return a hash of each work's counts, and a few numbers that like vocabularies share."""
+    from textdiss.corpus.sketches import sketch
+
+    parts = corpus.counts
+    counts = np.rint(parts.data * _PARTS) if corpus.relative else parts.data
+    exact, least = sketch(parts.indptr, parts.indices, counts, _word_hashes(corpus.vocabulary))
+    by_work = np.argsort(works, kind="stable")
+    firsts = np.searchsorted(works[by_work], np.arange(works.max() + 1))
+    least = np.minimum.reduceat(least[by_work], firsts)
+    return np.add.reduceat(exact[by_work], firsts), least.reshape(len(least), _BANDS, -1).sum(2)
 
 
 def hashes(corpus: Corpus, works: Array) -> Array:
     """Hash the counts of each work, given each text's. How a work was cut makes no difference."""
-    return _work_hashes(corpus, works, _word_hashes(corpus))
-
-
-def _work_hashes(corpus: Corpus, works: Array, word_hashes: Array) -> Array:
-    counts = (corpus.counts * _PARTS).rint() if corpus.relative else corpus.counts
-    return indicator(works).astype(np.uint64) @ (counts.astype(np.uint64) @ word_hashes)
+    return _sketches(corpus, works)[0]
 
 
 def could_not_match_by_chance(corpus: Corpus, works: Array) -> Array:
@@ -77,22 +88,24 @@ def share_text(counts: sparse.csr_matrix, i: Array, j: Array) -> Array:
     return pearson.is_too_small | ((pearson.value < 1e-9) & (pearson.mean >= _ENOUGH_WORDS))
 
 
-def _likely_pairs(counts: sparse.csr_matrix, word_hashes: Array) -> Array:
-    """Return a few pairs of rows, among which are those with nearly one vocabulary (MinHash)."""
-    texts, slots = counts.shape[0], _BANDS * _BAND_WIDTH
-    sizes, least = counts.getnnz(axis=1), np.full(texts * slots, np.iinfo(np.uint64).max)
-    places = np.repeat(np.arange(texts) * slots, sizes)
-    places += (word_hashes % slots).astype(np.int8)[counts.indices]
-    np.minimum.at(least, places, word_hashes[counts.indices])
-    lengths, pairs = row_sums(counts), []
-    for band in least.reshape(texts, _BANDS, _BAND_WIDTH).sum(axis=2).T:
+def _near_copies(counts: sparse.csr_matrix, bands: Array) -> Array:
+    """Return the pairs of rows that differ in only a few words, given their `_sketches`."""
+    from textdiss.corpus.sketches import have_small_chi_squared
+
+    sizes, lengths, found = counts.getnnz(axis=1), row_sums(counts), []
+    for band in bands.T:
         order = np.lexsort([sizes, lengths, band])
         i, j = order[:-1], order[1:]
         is_as_large = np.all(
             [abs(n[i] - n[j]) < _NEARLY_THE_SAME * n[i] for n in (sizes, lengths)], 0
         )
-        pairs.append(np.column_stack([i, j])[(band[i] == band[j]) & is_as_large])
-    return np.unique(np.vstack(pairs), axis=0)
+        found.append(np.column_stack([i, j])[(band[i] == band[j]) & is_as_large])
+    pairs = np.unique(np.vstack(found), axis=0)
+    bounds = _NEARLY_THE_SAME * sizes[pairs].sum(axis=1)  # no pair has more words than that
+    parts = counts.indptr, counts.indices, counts.data
+    pairs = pairs[have_small_chi_squared(*parts, lengths, pairs, bounds)]
+    pearson = _pearson(counts, *pairs.T)
+    return pairs[pearson.is_too_small & (pearson.value < _NEARLY_THE_SAME * pearson.mean)]
 
 
 def copy_numbers(corpus: Corpus, works: Array) -> Array:
@@ -100,16 +113,17 @@ def copy_numbers(corpus: Corpus, works: Array) -> Array:
 
     A copy may differ in a few words, such as a heading.
     """
-    numbers, word_hashes = np.arange(works.max() + 1), _word_hashes(corpus)
-    work_hashes = _work_hashes(corpus, works, word_hashes)
-    first_alike = pd.Series(numbers).groupby(work_hashes).transform("min")
-    links = np.column_stack([numbers, first_alike])[could_not_match_by_chance(corpus, works)]
+    exact, bands = _sketches(corpus, works)
+    _, firsts, kinds = np.unique(exact, return_index=True, return_inverse=True)
+    numbers = np.arange(len(exact))
+    is_copy = (firsts[kinds] != numbers) & could_not_match_by_chance(corpus, works)
+    links = np.column_stack([numbers, firsts[kinds]])[is_copy]
     if not corpus.relative:
         is_cut = len(numbers) < len(works)
-        counts = indicator(works) @ corpus.counts if is_cut else corpus.counts[np.argsort(works)]
-        pairs = _likely_pairs(counts, word_hashes)
-        pearson = _pearson(counts, *pairs.T)
-        is_near = pearson.is_too_small & (pearson.value < _NEARLY_THE_SAME * pearson.mean)
-        links = np.vstack([links, pairs[is_near]])
+        counts = (indicator(works) @ corpus.counts).sorted_indices() if is_cut else corpus.counts
+        work_of_row = numbers if is_cut else works
+        links = np.vstack([links, work_of_row[_near_copies(counts, bands[work_of_row])]])
+    if not len(links):
+        return works
     graph = indicator(links[:, 0], links[:, 1], shape=(len(numbers), len(numbers)))
     return sparse.csgraph.connected_components(graph, directed=False)[1][works]

@@ -236,11 +236,13 @@ class Corpus:
         ['b']
         """
         rows, text = self.rows(ids), running_text(self)
+        counts = self.counts[rows]
+        counts.has_sorted_indices = self.counts.has_sorted_indices  # or SciPy reads every entry
         some = replace(
             self,
-            ids=[self.ids[row] for row in rows],
+            ids=[self.ids[row] for row in rows.tolist()],
             metadata=self.metadata.iloc[rows],
-            counts=self.counts[rows],
+            counts=counts,
             lengths=self.lengths[rows],
             vectors=None if self.vectors is None else self.vectors[rows],
         )

@@ -13,6 +13,7 @@ from scipy import sparse
 from textdiss.corpus.labels import ID_COLUMNS, fold
 from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
 from textdiss.text import counting
+from textdiss.text.matrices import without_zeros
 
 # What relative frequencies are a share of: one, a hundred, and so on.
 _WHOLES = (1, 100, 1000, 10_000, 100_000, 1_000_000)
@@ -129,6 +130,8 @@ def _checked(
     ids: Iterable[Any] | None,
     relative: bool | int,
 ) -> CountTable:
+    if type(values) is np.ndarray and values.ndim == 2 and values.dtype.kind in "iu":
+        values = without_zeros(values)
     matrix = sparse.csr_matrix(values, dtype=float, copy=True)
     matrix.sum_duplicates()
     names = [str(name) for name in (range(matrix.shape[0]) if ids is None else ids)]

@@ -51,6 +51,8 @@ def name_words(column: object) -> list[str]:
 
 
 def _listed(cell: Any) -> list[Any]:
+    if isinstance(cell, str | int):
+        return [cell]
     listed = sorted(cell, key=str) if pd.api.types.is_list_like(cell) else [cell]
     return [entry for entry in listed if pd.isna(entry) is not True]
 
@@ -117,7 +119,7 @@ class Column:
 
     @cached_property
     def _entries(self) -> list[dict[str, Any]]:
-        listed = list(map(_listed, self.cells))
+        listed = list(map(_listed, self.cells.tolist()))
         written = {str(entry) for own in listed for entry in own}
         keys = {text: label_key(text) for text in written - _missing_among(written)}
         return [{keys[str(e)]: e for e in reversed(own) if str(e) in keys} for own in listed]
@@ -132,6 +134,12 @@ class Column:
         """The spelling to show for each key: the first that occurs."""
         first = {key: entry for own in reversed(self._entries) for key, entry in own.items()}
         return {key: " ".join(str(entry).split()) for key, entry in first.items()}
+
+    @property
+    def has_lists(self) -> bool:
+        """Whether any text has several labels. The first such cell settles it."""
+        listings = (cell for cell in self.cells.tolist() if len(_listed(cell)) > 1)
+        return any(len(set(map(label_key, entries(cell)))) > 1 for cell in listings)
 
     @property
     def shown(self) -> list[tuple[str, ...]]:

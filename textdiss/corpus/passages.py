@@ -13,7 +13,7 @@ def passage_starts(ids: Sequence[str], metadata: pd.DataFrame) -> np.ndarray:
     """Return the ``start`` of each text that is a passage, and NaN for any other."""
     starts = np.full(len(ids), np.nan)
     if {"source", "start"} <= set(metadata.columns):
-        written = map(label_key, metadata["start"])
+        written = map(label_key, metadata["start"].tolist())
         for row, (text_id, start) in enumerate(zip(ids, written, strict=True)):
             if start.isdecimal() and text_id.endswith(f":{start}"):
                 starts[row] = int(start)
@@ -54,8 +54,8 @@ def _out_of_the_way(metadata: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
 
 def passage_sources(ids: Sequence[str], metadata: pd.DataFrame) -> np.ndarray:
     """Return the id of the text that each passage was cut from. Any other text keeps its own."""
-    places = zip(ids, passage_starts(ids, metadata), strict=True)
-    return np.array([i if np.isnan(start) else i.rpartition(":")[0] for i, start in places], object)
+    are_whole = zip(ids, np.isnan(passage_starts(ids, metadata)).tolist(), strict=True)
+    return np.array([i if is_whole else i.rpartition(":")[0] for i, is_whole in are_whole], object)
 
 
 def is_overlapping(sources: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

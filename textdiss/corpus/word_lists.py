@@ -1,7 +1,7 @@
 """Choose the words of a corpus: by a list, by how many texts have them, and by frequency."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable
 from numbers import Integral
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from scipy import sparse
 
 from textdiss.messages import InputWarning, listing, warn
 from textdiss.storage import PathLike, fingerprint
+from textdiss.text.matrices import column_of, highest_first
 from textdiss.text.tokens import normalised
 
 WordList = Iterable[str] | PathLike
@@ -27,7 +28,7 @@ def check_choices(most_frequent: int | None, in_share: float | None) -> None:
 
 def choose_words(
     counts: sparse.csr_matrix,
-    vocabulary: Sequence[str],
+    vocabulary: list[str],
     most_frequent: int | None,
     in_share: float | None,
     words: WordList | None,
@@ -35,28 +36,29 @@ def choose_words(
 ) -> tuple[np.ndarray, str]:
     """Return the columns that `Corpus.keep` keeps, and a digest of the words that were sought."""
     check_choices(most_frequent, in_share)
-    known, in_texts = set(vocabulary), counts.getnnz(axis=0)
+    known = {} if words is None and without is None else column_of(vocabulary)
     unwanted = set() if without is None else _spellings(without, known)
-    wanted = known if words is None else _spellings(words, known)
-    if absent := sorted(wanted - known):
+    wanted = set() if words is None else _spellings(words, known)
+    if absent := sorted(word for word in wanted if word not in known):
         warn(f"In the word list, but in no text: {listing(absent)}.", InputWarning)
-    if unwanted and unwanted.isdisjoint(known):
+    if unwanted and known.keys().isdisjoint(unwanted):
         warn(f"No word of the stop list is in any text: {listing(sorted(unwanted))}.", InputWarning)
-    sought = wanted - unwanted
 
+    is_sought = np.full(len(vocabulary), words is None)
+    is_sought[[known[word] for word in wanted if word in known]] = True
+    is_sought[[known[word] for word in unwanted if word in known]] = False
     least_texts = max(1, np.ceil(round((in_share or 0) * counts.shape[0], 9)))
-    widespread = np.flatnonzero(in_texts >= least_texts).tolist()
-    columns = [k for k in widespread if vocabulary[k] in sought]
-    totals = np.asarray(counts.sum(axis=0, dtype=float)).ravel()
-    columns = sorted(columns, key=lambda k: (-totals[k], vocabulary[k]))[:most_frequent]
-    if not columns:
+    columns = np.flatnonzero(is_sought & (counts.getnnz(axis=0) >= least_texts))
+    if not len(columns):
         raise ValueError("No word is left. Keep more: lower in_share, or check the word lists.")
+    totals = np.bincount(counts.indices, counts.data, len(vocabulary))
+    columns = highest_first(totals, columns, vocabulary, most_frequent)
 
     if most_frequent or in_share:
         digest = digest_of(vocabulary[k] for k in columns)
     else:
-        digest = f"not {digest_of(unwanted)}" if words is None else digest_of(sought)
-    return np.array(columns), digest
+        digest = f"not {digest_of(unwanted)}" if words is None else digest_of(wanted - unwanted)
+    return columns, digest
 
 
 def digest_of(words: Iterable[str]) -> str:
@@ -64,7 +66,7 @@ def digest_of(words: Iterable[str]) -> str:
     return fingerprint(*sorted(words))[:12]
 
 
-def _spellings(words: WordList, known: set[str]) -> set[str]:
+def _spellings(words: WordList, known: Container[str]) -> set[str]:
     """Spell listed words as the corpus does, so that ``The`` and ``don’t`` are found."""
     if isinstance(words, str | os.PathLike):
         from textdiss.io.frequencies import read_word_list

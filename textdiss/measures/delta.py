@@ -26,7 +26,7 @@ from textdiss.measures.base import (
 )
 from textdiss.measures.halves import Halver
 from textdiss.measures.products import Products
-from textdiss.text.matrices import columns_for, row_sums
+from textdiss.text.matrices import columns_for, highest_first, row_sums
 
 _ROUNDING = 1e-10  # a spread this small beside its mean is only the error in that mean
 _SPARSE = 0.02  # below this share of cells with a count, a large table is better left sparse
@@ -36,15 +36,15 @@ _LARGE = 10**7  # cells
 def commonest(corpus: Corpus, most: int) -> list[str]:
     """Return the words of highest mean relative frequency, so that no long text decides."""
     rates = (corpus.counts.T @ (1 / corpus.lengths)).round(12)
-    used = np.flatnonzero(rates >= max(np.sort(rates)[-most:].min(initial=1), 1e-12))
-    return [word for _, word in sorted((-rates[k], corpus.vocabulary[k]) for k in used)[:most]]
+    columns = highest_first(rates, np.flatnonzero(rates), corpus.vocabulary, most)
+    return [corpus.vocabulary[k] for k in columns.tolist()]
 
 
 def frequencies(corpus: Corpus, words: list[str]) -> sparse.csr_matrix:
     """Return each text's relative frequency of each word."""
     counts = columns_for(corpus.counts, corpus.vocabulary, words)
     shares = counts.data / np.repeat(corpus.lengths, np.diff(counts.indptr))
-    return sparse.csr_matrix((shares, counts.indices, counts.indptr), counts.shape, copy=True)
+    return sparse.csr_matrix((shares, counts.indices.copy(), counts.indptr.copy()), counts.shape)
 
 
 def _means_and_spreads(rates: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
@@ -152,7 +152,7 @@ class _Delta(Measure):
         varies = np.flatnonzero(spreads > _ROUNDING * means)
         if not len(varies):
             raise ValueError(f"{self.name} needs texts that differ in their word frequencies.")
-        return [words[k] for k in varies], means[varies], spreads[varies]
+        return [words[k] for k in varies.tolist()], means[varies], spreads[varies]
 
     @cached_property
     def _of_reference(self) -> tuple[list[str], np.ndarray, np.ndarray] | None:

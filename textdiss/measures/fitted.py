@@ -23,7 +23,7 @@ from textdiss.measures.base import (
 from textdiss.measures.halves import Halver, only_columns
 from textdiss.messages import MismatchWarning, listing, warn
 from textdiss.storage import PathLike
-from textdiss.text.matrices import words_in_use
+from textdiss.text.matrices import per_vocabulary, words_in_use
 from textdiss.text.tokenizer_names import same_tokenizer
 
 FLOOR = 3e-5  # added to a frequency before its logarithm: one word in 33,000
@@ -33,6 +33,11 @@ _MOST_STRAYS = 0.02  # the share of a library's texts that may be in other langu
 _CLITIC = re.compile(r"(?:n't|'s|'ll|'d|'ve|'re|'m)$")
 
 
+@per_vocabulary
+def _with_clitics(tokens: list[str]) -> list[int]:
+    return [k for k, token in enumerate(tokens) if "'" in token or token == "cannot"]
+
+
 def frequencies(corpus: Corpus, words: list[str], tokenizer: str) -> np.ndarray:
     """Return each text's frequency of words that were counted by ``tokenizer``."""
     counts, lengths = dense_counts(corpus, words, "Compare fewer texts"), corpus.lengths
@@ -40,9 +45,10 @@ def frequencies(corpus: Corpus, words: list[str], tokenizer: str) -> np.ndarray:
         return counts / lengths[:, None]
 
     columns, tokens = words_in_use(corpus.counts, corpus.vocabulary)
-    if joined := [k for k, token in enumerate(tokens) if "'" in token or token == "cannot"]:
+    if joined := _with_clitics(tokens):
         stems = _stems([tokens[k] for k in joined], words)
-        counts = counts + (corpus.counts[:, columns[joined]] @ stems).toarray()
+        if stems.nnz:
+            counts = counts + (corpus.counts[:, columns[joined]] @ stems).toarray()
     if corpus.tokenizer.startswith("punctuated"):
         marks = [k for k, token in enumerate(tokens) if not any(map(str.isalpha, token))]
         of_marks = np.asarray(corpus.counts[:, columns[marks]].sum(axis=1)).ravel()

@@ -46,7 +46,7 @@ def draw_words(
     """Draw ``n`` words at random from each of ``rows``, afresh each time that one is listed."""
     if not replace:
         return _in_parts(partial(_without_replacement, counts), counts, rows, n, seed)
-    from textdiss.measures.kernels.compiling import as_texts
+    from textdiss.compiling import as_texts
     from textdiss.measures.kernels.sampling import lay_out, with_replacement
 
     texts = as_texts(counts)
@@ -59,7 +59,7 @@ def draw_words(
 
 def ready_to_draw(counts: sparse.csr_matrix, rows: Array) -> Callable[..., sparse.csr_matrix]:
     """Return `draw_words` for these counts. What many calls on ``rows`` share is done once."""
-    from textdiss.measures.kernels.compiling import as_texts
+    from textdiss.compiling import as_texts
     from textdiss.measures.kernels.sampling import lay_out, with_replacement
 
     return partial(_in_parts, partial(with_replacement, lay_out(as_texts(counts), rows)), counts)
@@ -73,7 +73,7 @@ def _in_parts(
     seed: list[int],
 ) -> sparse.csr_matrix:
     """Share the rows among threads. Each part has a random stream of its own."""
-    from textdiss.measures.kernels.compiling import in_threads
+    from textdiss.compiling import in_threads
 
     parts, draws = {}, np.zeros(len(rows), np.int64) + n
 

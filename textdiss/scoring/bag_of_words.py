@@ -9,7 +9,7 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.measures.base import Measure, pair_columns
 from textdiss.measures.engine import on_rows
 from textdiss.messages import LengthWarning, warn
-from textdiss.text.matrices import row_sums
+from textdiss.text.matrices import row_sums, without_zeros
 
 _LEAST_RATIO = 3
 _DRAWS = 8
@@ -25,7 +25,7 @@ class WordPair:
     def _variants(self, x: np.ndarray, y: np.ndarray) -> Corpus:
         """Make texts of the rows of ``x`` and then of ``y``, over the corpus's whole vocabulary."""
         corpus, n = self.corpus, len(x)
-        narrow = sparse.csr_matrix(np.vstack([x, y]).astype(np.int32))
+        narrow = without_zeros(np.vstack([x, y]).astype(np.int32))
         parts = narrow.data, self.columns[narrow.indices], narrow.indptr
         counts = sparse.csr_matrix(parts, (2 * n, len(corpus.vocabulary)))
 

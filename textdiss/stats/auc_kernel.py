@@ -6,7 +6,7 @@ once, and the innermost loop, which vectorises, runs over the samples.
 
 import numpy as np
 
-from textdiss.measures.kernels.compiling import Array, compiled
+from textdiss.compiling import Array, compiled
 
 
 @compiled()

@@ -1,7 +1,8 @@
 """`Design`: the one reading of a corpus's metadata as groups, units, times, works and copies."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -16,7 +17,7 @@ from textdiss.corpus.labels import Column, find_column, group_rows, optional_col
 from textdiss.corpus.passages import passage_sources
 from textdiss.messages import AssumptionWarning, LeftOutWarning, listing, warn
 from textdiss.storage import fingerprint
-from textdiss.text.matrices import membership, row_sums
+from textdiss.text.matrices import membership
 
 Unit = str | Literal[False] | None
 
@@ -42,6 +43,30 @@ def labels(corpus: Corpus, by: str) -> pd.Series:
     return pd.Series(tidy, column.cells.index, dtype=object, name=column.cells.name)
 
 
+class _Facts:
+    """What follows from a corpus alone. All the designs of one call share it."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self._columns: dict[object, Column] = {}
+
+    def column(self, name: str | None) -> Column:
+        if name is None:
+            return Column(pd.Series([()] * len(self.corpus)))
+        heading = find_column(self.corpus.metadata.columns, name)
+        if heading not in self._columns:
+            self._columns[heading] = Column(self.corpus.metadata[heading])
+        return self._columns[heading]
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        return _standard_order(self.corpus)
+
+    @cached_property
+    def sources(self) -> np.ndarray:
+        return passage_sources(self.corpus.ids, self.corpus.metadata)
+
+
 @dataclass(frozen=True)
 class Design:
     """The texts of a study, and the metadata columns that play a part in it.
@@ -61,6 +86,11 @@ class Design:
     by: str | None = None
     unit: Unit = None
     links: tuple[tuple[str, ...], ...] = ()
+    _facts: _Facts = field(default=None, repr=False, compare=False)  # type: ignore[assignment]
+
+    def __post_init__(self) -> None:
+        if self._facts is None or self._facts.corpus is not self.corpus:
+            object.__setattr__(self, "_facts", _Facts(self.corpus))
 
     @classmethod
     def of_units(cls, corpus: Corpus, unit: Unit) -> "Design":
@@ -147,9 +177,7 @@ class Design:
 
     def column(self, name: str | None) -> Column:
         """Read a column of the metadata. That of ``None`` is all blank."""
-        if name is None:
-            return Column(pd.Series([()] * len(self.corpus)))
-        return Column.of(self.corpus.metadata, name)
+        return self._facts.column(name)
 
     @cached_property
     def labels(self) -> Column:
@@ -161,10 +189,10 @@ class Design:
         """The column ``unit``."""
         return self.column(self.unit or None)
 
-    @cached_property
+    @property
     def order(self) -> np.ndarray:
         """The rows in an order that follows from the texts, however they were listed."""
-        return _standard_order(self.corpus)
+        return self._facts.order
 
     @cached_property
     def groups(self) -> list[np.ndarray]:
@@ -190,17 +218,16 @@ class Design:
 
     @cached_property
     def _whole_ids(self) -> np.ndarray:
-        ids, metadata = self.corpus.ids, self.corpus.metadata
-        return np.array(ids, object) if self.unit is False else passage_sources(ids, metadata)
+        return np.array(self.corpus.ids, object) if self.unit is False else self._facts.sources
 
     @cached_property
     def wholes(self) -> np.ndarray:
         """A number for each text, which the passages of one text share unless ``unit`` is False."""
         return pd.factorize(self._whole_ids[self.order])[0][np.argsort(self.order)]
 
-    @property
+    @cached_property
     def _joins_passages(self) -> bool:
-        return self.wholes.max() + 1 < len(self.corpus)
+        return len(set(self._whole_ids)) < len(self.corpus)
 
     @cached_property
     def units(self) -> np.ndarray:
@@ -264,18 +291,39 @@ def merged(numbers: np.ndarray, linked_rows: Iterable[np.ndarray]) -> np.ndarray
 
 def _standard_order(corpus: Corpus) -> np.ndarray:
     """Sort by the counts. Ids only break ties, since they may be just the rows' numbers."""
-    keys = pd.DataFrame({"length": corpus.lengths, "words": corpus.counts.getnnz(axis=1)})
-    tied_so_far = np.flatnonzero(keys.duplicated(keep=False))
-    squares = corpus.counts[tied_so_far]
-    squares.data = squares.data.astype(np.int64) ** 2
-    keys["squares"] = pd.Series(row_sums(squares), tied_so_far).reindex(keys.index, fill_value=0)
-    is_tied = keys.duplicated(keep=False)
-    keys["content"] = [_content(corpus, row) if tied else "" for row, tied in enumerate(is_tied)]
-    keys["id"] = corpus.ids
-    return keys.sort_values(list(keys.columns)).index.to_numpy()
+    counts = corpus.counts
+    sizes = zip(corpus.lengths.tolist(), counts.getnnz(axis=1).tolist(), strict=True)
+
+    def squares(rows: list[int]) -> list[int]:
+        return [int(np.square(_own(corpus, row)[1].astype(np.int64)).sum()) for row in rows]
+
+    def contents(rows: list[int]) -> list[str]:
+        are_copies = len({tuple(part.tobytes() for part in _own(corpus, row)) for row in rows}) == 1
+        return ["" if are_copies else _content(corpus, row) for row in rows]
+
+    keys: list[tuple[object, ...]] = list(sizes)
+    for further_key in (squares, contents):
+        for tied in (rows for rows in _rows_by_key(keys) if len(rows) > 1):
+            for row, value in zip(tied, further_key(tied), strict=True):
+                keys[row] += (value,)
+    return np.array(sorted(range(len(corpus)), key=lambda row: (keys[row], corpus.ids[row])))
+
+
+def _rows_by_key(keys: list[tuple[object, ...]]) -> Iterable[list[int]]:
+    rows = defaultdict(list)
+    for row, key in enumerate(keys):
+        rows[key].append(row)
+    return rows.values()
+
+
+def _own(corpus: Corpus, row: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the columns of a text's words, and their counts."""
+    counts = corpus.counts
+    entries = slice(counts.indptr[row], counts.indptr[row + 1])
+    return counts.indices[entries], counts.data[entries]
 
 
 def _content(corpus: Corpus, row: int) -> str:
-    own = slice(*corpus.counts.indptr[row : row + 2])
-    words = (corpus.vocabulary[column] for column in corpus.counts.indices[own])
-    return fingerprint(repr(sorted(zip(words, corpus.counts.data[own].tolist(), strict=True))))
+    columns, counts = (part.tolist() for part in _own(corpus, row))
+    words = map(corpus.vocabulary.__getitem__, columns)
+    return fingerprint(repr(sorted(zip(words, counts, strict=True))))

@@ -47,6 +47,11 @@ class Grouping:
         return np.column_stack(np.divmod(distinct, len(self.names))), of_text
 
     @property
+    def text_observations(self) -> np.ndarray:
+        """Each text's observation."""
+        return self._observations[1]
+
+    @property
     def units(self) -> np.ndarray:
         """Each observation's unit, in rising order."""
         return self._observations[0][:, 0]
@@ -64,7 +69,7 @@ class Grouping:
     @cached_property
     def members(self) -> sparse.csr_matrix:
         """A row for each observation, with a one for each of its texts."""
-        return indicator(self._observations[1])
+        return indicator(self.text_observations)
 
     @property
     def median_lengths(self) -> np.ndarray:

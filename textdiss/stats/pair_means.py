@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textdiss.measures.kernels.compiling import Array, compiled
+from textdiss.compiling import Array, compiled
 
 
 class PairMeans(NamedTuple):
@@ -12,7 +12,7 @@ class PairMeans(NamedTuple):
 
     values: Array
     influences: Array  # how each moves with each unit's weight
-    pair_variances: Array  # the part of its variance that is due to pairs, and to neither unit alone
+    pair_variances: Array  # the part of its variance that is due to neither unit of a pair alone
     unit_weights: Array  # how much of each mean each unit has a part in
 
 
@@ -29,8 +29,8 @@ def pair_means(
     """Average over the pairs of two units among some ``rows``. All units weigh alike.
 
     The texts are in order of their ``units``, and the distance from text i to a text j of a later
-    unit is at ``offsets[i] + j``. A pair's kind is at the same place in ``bands``. If that is empty,
-    its kind is the sum of its two rows' ``sides``.
+    unit is at ``offsets[i] + j``. A pair's kind is at the same place in ``bands``. If that is
+    empty, its kind is the sum of its two rows' ``sides``.
     """
     n, sizes, own_units = len(rows), np.bincount(units), units[rows]
     shares, later = 1 / sizes[own_units], np.searchsorted(own_units, own_units, side="right")

@@ -17,7 +17,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from textdiss.measures.kernels.compiling import Array, compiled, in_threads
+from textdiss.compiling import Array, compiled, in_threads
+from textdiss.measures.kernels.elementary import exp, inlined, log
 
 _MOST_STEPS = 60
 _CLOSE_ENOUGH = 1e-7  # in the logarithm of a probability
@@ -45,11 +46,27 @@ class _Fit(NamedTuple):
     sum_variance: float
 
 
-@compiled()
+@inlined
 def _toss(log_odds: float) -> tuple[float, float]:
     """Return the chance of heads, and log(1 + odds)."""
-    small = math.exp(-abs(log_odds))
-    return (1 if log_odds > 0 else small) / (1 + small), max(log_odds, 0) + math.log1p(small)
+    small = exp(-abs(log_odds))
+    return (1 if log_odds > 0 else small) / (1 + small), max(log_odds, 0) + log(1 + small)
+
+
+@compiled(fastmath={"reassoc"})  # so that the loop vectorises
+def _tosses(values: Array, log_odds: float, tilt: float) -> tuple[float, ...]:
+    """Add up what `_fit` needs of some tosses, whose odds each rise with its value."""
+    log_totals = number = total = number_variance = covariance = total_variance = 0.0
+    for k in range(len(values)):
+        chance, log_total = _toss(log_odds + tilt * values[k])
+        variance = chance * (1 - chance)
+        log_totals += log_total
+        number += chance
+        total += chance * values[k]
+        number_variance += variance
+        covariance += variance * values[k]
+        total_variance += variance * values[k] ** 2
+    return log_totals, number, total, number_variance, covariance, total_variance
 
 
 @compiled()
@@ -63,20 +80,14 @@ def _fit(word: _Word, number_tilt: float, sum_tilt: float) -> _Fit:
         gain += word.whole * _toss(log_odds)[1] - zeros * log_total
         by_number -= zeros * chance
         number_variance = zeros * chance * (1 - chance)
-        for value in word.values:
-            chance, log_total = _toss(log_odds + number_tilt + sum_tilt * value)
-            gain -= log_total
-            by_number -= chance
-            by_sum -= chance * value
-            variance = chance * (1 - chance)
-            number_variance += variance
-            covariance += variance * value
-            sum_variance += variance * value**2
-    for gap in word.half_gaps:
-        chance, log_total = _toss(2 * sum_tilt * gap)
-        gain -= log_total - sum_tilt * gap - math.log(2)
-        by_sum -= (2 * chance - 1) * gap
-        sum_variance += 4 * chance * (1 - chance) * gap**2
+        sums = _tosses(word.values, log_odds + number_tilt, sum_tilt)
+        gain, by_number, by_sum = gain - sums[0], by_number - sums[1], by_sum - sums[2]
+        number_variance, covariance, sum_variance = number_variance + sums[3], sums[4], sums[5]
+    if len(word.half_gaps):
+        sums, gaps = _tosses(word.half_gaps, 0.0, 2 * sum_tilt), word.half_gaps.sum()
+        gain -= sums[0] - sum_tilt * gaps - len(word.half_gaps) * math.log(2)
+        by_sum -= 2 * sums[2] - gaps
+        sum_variance += 4 * sums[5]
     return _Fit(gain, by_number, by_sum, number_variance, covariance, sum_variance)
 
 
@@ -127,9 +138,7 @@ def _tail(word: _Word, chance_of_number: float) -> float:
     return formula if 0 < formula < bound else bound
 
 
-def permutation_tails(
-    values: sparse.csr_matrix, is_picked: Array, gaps: sparse.csr_matrix
-) -> Array:
+def permutation_tails(values: sparse.spmatrix, is_picked: Array, gaps: sparse.spmatrix) -> Array:
     """Return, for each column, how often a permutation is as extreme as the data, on their side.
 
     ``values`` has a row for each unit that lies in one group, and ``is_picked`` says in which.

@@ -16,7 +16,7 @@ from textdiss.messages import InputWarning, listing, warn
 from textdiss.stats.design import Design
 from textdiss.stats.estimate import LEAST_UNITS
 from textdiss.stats.permutation import LEVEL, permutation_p_value
-from textdiss.text.matrices import indicator, membership
+from textdiss.text.matrices import indicator, membership, row_sums
 
 _DRAWS = 199
 _MOSTLY = 0.5  # an intraclass correlation: above it, a column's values mostly lie within the groups
@@ -113,6 +113,8 @@ def _is_unit(design: Design, name: str, are_times: bool) -> bool:
 
 def _widens(design: Design, name: str, are_times: bool) -> bool:
     """Whether a column ties more than a few of the design's units together."""
+    if design.unit and design.column(name) is design.unit_labels:
+        return False
     left = (_joined_by(design, name).units.max() + 1) / (design.units.max() + 1)
     return left < 1 - _A_FEW and _ties(design, name, are_times)
 
@@ -120,7 +122,7 @@ def _widens(design: Design, name: str, are_times: bool) -> bool:
 def _joined_by(design: Design, name: str) -> Design:
     """Keep the design's units, and join any that share a value of a column."""
     ids = np.array(design.corpus.ids, object)
-    shared = group_rows(design.column(name).keys).values()
+    shared = (rows for rows in group_rows(design.column(name).keys).values() if len(rows) > 1)
     return replace(design, links=design.links + tuple(tuple(ids[rows]) for rows in shared))
 
 
@@ -129,7 +131,7 @@ def _candidates(design: Design, are_times: bool) -> Iterator[str]:
     columns = design.corpus.metadata.columns
     for name in columns[~columns.duplicated(keep=False)].drop(design.labels.cells.name):
         column = design.column(name)
-        if not (column.names and (names_writers(name) or _holds_names(column))):
+        if not ((names_writers(name) or _holds_names(column)) and column.names):
             continue
         if not are_times:
             is_fine_enough = _splits_groups(design, column)
@@ -144,8 +146,8 @@ def _candidates(design: Design, are_times: bool) -> Iterator[str]:
 
 def _holds_names(column: Column) -> bool:
     """Whether a column has one name or code for a text, and no date, measurement or list."""
-    values, words = list(column.names), name_words(column.cells.name)
-    if max(map(len, column.keys)) > 1 or _OF_SCALES.intersection(words):
+    words = name_words(column.cells.name)
+    if _OF_SCALES.intersection(words) or column.has_lists or not (values := list(column.names)):
         return False
     if {"id", "code"}.intersection(words):
         return True
@@ -185,12 +187,16 @@ def _ties(design: Design, name: str, are_times: bool) -> bool:
     if not len(sizes) or total <= 1e-9:
         return False
 
-    def correlation(order: np.ndarray) -> float:
-        between = (shared @ scores[order]).power(2).T @ (1 / sizes)
-        within = (shared @ squares[order]).sum() - between.sum()
-        return float(1 - within / (sizes - 1).sum() / (total / (count - 1)))
+    def correlations(orders: np.ndarray) -> np.ndarray:
+        # Each order gets its own copy of the rows of values, so that one product serves them all.
+        starts = np.append(0, np.tile(sizes, len(orders)).cumsum())
+        parts = np.ones(starts[-1]), orders[:, shared.indices].ravel(), starts
+        each = sparse.csr_matrix(parts, (len(starts) - 1, count))
+        between = row_sums((each @ scores).power(2)).reshape(len(orders), -1) @ (1 / sizes)
+        within = (each @ squares).reshape(len(orders), -1).sum(axis=1) - between
+        return 1 - within / (sizes - 1).sum() / (total / (count - 1))
 
-    observed = correlation(np.arange(count))
+    (observed,) = correlations(np.arange(count)[None])
     is_high, is_of_writers = observed >= _MOSTLY, names_writers(name)
     nests_every_unit = np.isclose(observed, 1) and shared.getnnz(axis=0).all()
     if nests_every_unit or (is_high and is_of_writers):  # even if they are too few to test
@@ -198,7 +204,7 @@ def _ties(design: Design, name: str, are_times: bool) -> bool:
     if not (is_high or (is_of_writers and observed > 0)):
         return False
     rng = np.random.default_rng(0)
-    by_chance = np.array([correlation(rng.permutation(count)) for _ in range(_DRAWS)])
+    by_chance = correlations(np.array([rng.permutation(count) for _ in range(_DRAWS)]))
     return permutation_p_value(observed, by_chance) <= LEVEL
 
 

@@ -1,14 +1,16 @@
 """Which words mark a group? A test for each word, over texts or units and not over tokens."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import scipy
 from scipy import sparse
 
+from textdiss.compiling import in_threads
 from textdiss.corpus.corpus import Corpus
 from textdiss.corpus.labels import label_key
 from textdiss.markup import literal
@@ -16,10 +18,13 @@ from textdiss.messages import PowerWarning, listing, warn
 from textdiss.stats.design import Design, Unit
 from textdiss.stats.grouping import Grouping, fair_groups
 from textdiss.stats.permutation import LEVEL, warn_if_too_few
+from textdiss.stats.saddlepoint import permutation_tails
+from textdiss.stats.word_rates import Rates, groups_using, rates_on_sides
 from textdiss.text.matrices import indicator
 
 _USUAL_MIN_UNITS = 5
 _MILLION = 1e6
+_WORDS_AT_ONCE = 5000
 _LEAST_ERROR = 1e-6  # of a squared relative error, where all the units have the same rate
 
 
@@ -88,26 +93,17 @@ def keywords(
     if group is not None:
         sorted_texts = sorted_texts.against_the_rest(_number_of(group, sorted_texts, by))
     columns = _widespread_words(sorted_texts, min_units)
-    counts = sorted_texts.corpus.counts[:, columns].tocsc()
-    words = pd.Index([sorted_texts.corpus.vocabulary[k] for k in columns], name="word")
-
-    if len(sorted_texts.names) == 2:
-        chosen_groups, choices = np.zeros(len(words), int), 1
-    else:
-        chosen_groups, choices = _where_most_unusual(sorted_texts, counts), len(sorted_texts.names)
+    choices = 1 if len(sorted_texts.names) == 2 else len(sorted_texts.names)
     parts, least_p_value = [], 1.0
-    for number in np.unique(chosen_groups):
-        sides, is_own = sorted_texts.against_the_rest(number), chosen_groups == number
-        part = Contrast(sides, counts[:, is_own]).table().set_axis(words[is_own])
-        marks = np.where(part["effect"] >= 0, *sides.names)
-        parts.append(part.assign(marks=marks, group=sides.names[0]))
-        least_p_value = min(least_p_value, choices * 2 / sides.permutations)
+    for own_columns, contrast in _contrasts(sorted_texts, columns):
+        parts.append(contrast.table().set_axis(own_columns))
+        least_p_value = min(least_p_value, choices * 2 / contrast.sides.permutations)
 
     table = pd.concat(parts)
     table["p_value"] = np.minimum(choices * table["p_value"], 1)
     table["q_value"] = scipy.stats.false_discovery_control(table["p_value"])
     _warn_if_hopeless(table, least_p_value, fair.design.unit_name)
-    return literal(_arranged(table), [*words, *sorted_texts.names], **fair.record())
+    return literal(_arranged(table, sorted_texts.corpus.vocabulary), [], **fair.record())
 
 
 def _number_of(group: str, sorted_texts: Grouping, by: str) -> int:
@@ -126,18 +122,35 @@ def _widespread_words(sorted_texts: Grouping, min_units: int | None) -> np.ndarr
         min_units = min(_USUAL_MIN_UNITS, sorted_texts.sizes.min())
     elif not (isinstance(min_units, int | np.integer) and min_units >= 1):
         raise ValueError(f"min_units must be a whole number, at least 1, not {min_units!r}.")
-    by_unit = indicator(sorted_texts.text_units) @ sorted_texts.corpus.counts.astype(bool)
-    columns = np.flatnonzero(by_unit.getnnz(axis=0) >= min_units)
+    units = groups_using(sorted_texts.corpus.counts, sorted_texts.text_units)
+    columns = np.flatnonzero(units >= min_units)
     if not len(columns):
         raise ValueError(f"No word is used by {min_units} units or more. Lower min_units.")
     return columns
 
 
+def _contrasts(
+    sorted_texts: Grouping, columns: np.ndarray
+) -> Iterator[tuple[np.ndarray, "Contrast"]]:
+    """Yield the columns that are tested for each group, and that group against the rest."""
+    counts = sorted_texts.corpus.counts
+    if len(sorted_texts.names) == 2:
+        yield columns, Contrast(sorted_texts, rates_on_sides(sorted_texts, counts, columns))
+        return
+    by_word = counts[:, columns].tocsc()
+    chosen_groups = _where_most_unusual(sorted_texts, by_word)
+    for number in np.unique(chosen_groups):
+        sides, is_own = sorted_texts.against_the_rest(number), chosen_groups == number
+        rates = rates_on_sides(sides, by_word[:, is_own].tocsr(), np.arange(is_own.sum()))
+        yield columns[is_own], Contrast(sides, rates)
+
+
 def _where_most_unusual(sorted_texts: Grouping, counts: sparse.csc_matrix) -> np.ndarray:
     """Return, for each word, the group whose mean rate is most standard errors from the rest's."""
-    rates = rates_of(sorted_texts, counts)
-    overall, _ = moments(rates)
-    sums, observations = indicator(sorted_texts.groups) @ rates, rates.shape[0]
+    members, observations = sorted_texts.members, len(sorted_texts.groups)
+    per_token = 1 / (members @ sorted_texts.corpus.lengths)
+    sums = (indicator(sorted_texts.groups, weights=per_token) @ members @ counts).tocsr()
+    overall = sums.T @ np.ones(sums.shape[0]) / observations
     chosen, furthest = np.zeros(len(overall), int), np.zeros(len(overall))
     for number, size in enumerate(sorted_texts.sizes):
         excess = sums[number].toarray().ravel() - size * overall
@@ -161,56 +174,46 @@ def _warn_if_hopeless(table: pd.DataFrame, least_p_value: float, unit: str | Non
         )
 
 
-def _arranged(table: pd.DataFrame) -> pd.DataFrame:
-    """Put the surest words first and, among those that are equally sure, the largest effects."""
-    order = np.lexsort([table.index, -table["effect"].abs(), table["p_value"]])
+def _arranged(table: pd.DataFrame, vocabulary: list[str]) -> pd.DataFrame:
+    """Put the surest words first and, among those that are equally sure, the largest effects.
+
+    The table comes indexed by the words' columns, and leaves indexed by the words.
+    """
+    words = pd.Index([vocabulary[k] for k in table.index.tolist()], name="word")
+    order = words.argsort()
+    for key in (-table["effect"].abs(), table["p_value"]):
+        order = order[np.argsort(key.to_numpy()[order], kind="stable")]
     first = ["marks", "effect", "low", "high", "q_value", "p_value", "log_likelihood", "group"]
-    return table.iloc[order][[*first, *table.columns.drop(first)]]
+    return table.set_axis(words)[[*first, *table.columns.drop(first)]].iloc[order]
 
 
-def column_sums(table: sparse.spmatrix) -> np.ndarray:
-    """Add up each column of a sparse matrix."""
-    return table.T @ np.ones(table.shape[0])
+def _moments(sums: np.ndarray, squares: np.ndarray, n: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the means and the unbiased variances of ``n`` rates, given their sums."""
+    return sums / n, np.maximum(squares - sums**2 / n, 0) / (n - 1)
 
 
-def moments(rates: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
-    """Return each column's mean, and its unbiased variance."""
-    rows = rates.shape[0]
-    mean = column_sums(rates) / rows
-    squares = column_sums(rates.power(2)) - rows * mean**2
-    return mean, np.maximum(squares, 0) / (rows - 1)
+def _word_by_word(function: Callable[..., np.ndarray], *arguments: np.ndarray) -> np.ndarray:
+    """Share a slow function of some numbers for each word among the cores."""
+    result = np.empty(len(arguments[0]))
 
+    def fill(words: slice) -> None:
+        result[words] = function(*(argument[words] for argument in arguments))
 
-def rates_of(sorted_texts: Grouping, counts: sparse.spmatrix) -> sparse.csr_matrix:
-    """Return each word's share of each observation's tokens."""
-    members = sorted_texts.members
-    return (sparse.diags(1 / (members @ sorted_texts.corpus.lengths)) @ members @ counts).tocsr()
+    in_threads(fill, len(result), _WORDS_AT_ONCE)
+    return result
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """Two groups of texts, and the ``counts`` of some words in each text."""
+    """Two groups of texts, and the ``rates`` of some words in them."""
 
     sides: Grouping
-    counts: sparse.spmatrix
-
-    @cached_property
-    def _rates(self) -> sparse.csr_matrix:
-        return rates_of(self.sides, self.counts)
-
-    def _in_side(self, side: int, among: np.ndarray | bool = True) -> sparse.csr_matrix:
-        return self._rates[(self.sides.groups == side) & among]
-
-    @cached_property
-    def _shared(self) -> list[sparse.csr_matrix]:
-        """For each side, the rates of the units that are on both, in the same order."""
-        return [self._in_side(side, ~self.sides.is_whole_unit) for side in (0, 1)]
+    rates: Rates
 
     def table(self) -> pd.DataFrame:
         """Return the columns of `keywords` that compare the two sides, with a row for each word."""
-        first, second = self._in_side(0), self._in_side(1)
-        means, variances = np.stack([moments(first), moments(second)], axis=1)
-        sizes = self.sides.sizes
+        sizes, names = self.sides.sizes, pd.Index(self.sides.names)
+        means, variances = _moments(self.rates.sums, self.rates.squares, sizes[:, None])
         errors = variances / sizes[:, None]
         left_after_pairing = 1 - self._share_in_common(means, errors)
         shared_burst, own_bursts = self._bursts(left_after_pairing)
@@ -221,16 +224,18 @@ class Contrast:
         log_likelihood = self._log_likelihood()
         # A word may be scarce on one side just because its texts are short. The permutation test
         # cannot see that and the other two can, so a word has to pass all three.
-        by_tokens = scipy.special.chdtrc(1, log_likelihood)
+        by_tokens = scipy.special.erfc(np.sqrt(log_likelihood / 2))  # the tail of chi-squared
         p_values = np.fmax.reduce([self._permutation_p_values(), ratio.p_values(), by_tokens])
         return pd.DataFrame({
+            "marks": names[(effect < 0) * 1],
+            "group": names[0],
             "effect": effect,
             "low": np.minimum(low, effect),
             "high": np.maximum(high, effect),
             "rate": means[0] * _MILLION,
             "other_rate": means[1] * _MILLION,
-            "spread": first.getnnz(axis=0) / first.shape[0],
-            "other_spread": second.getnnz(axis=0) / second.shape[0],
+            "spread": self.rates.users[0] / sizes[0],
+            "other_spread": self.rates.users[1] / sizes[1],
             "log_likelihood": log_likelihood,
             "p_value": p_values,
         })  # fmt: skip
@@ -241,8 +246,8 @@ class Contrast:
         It is the variance of the rates over their mean. For a word that is scattered at random
         through equal texts that is one token, and on neither side can it be less.
         """
-        mean, variance = moments(self._rates)
-        corpus, groups = self.sides.corpus, self.sides.groups
+        corpus, groups, rates = self.sides.corpus, self.sides.groups, self.rates
+        mean, variance = _moments(rates.sums.sum(0), rates.squares.sum(0), self.sides.sizes.sum())
         one_token = np.zeros(2)
         if not corpus.relative:
             lengths = self.sides.members @ corpus.lengths
@@ -252,9 +257,9 @@ class Contrast:
 
     def _share_in_common(self, means: np.ndarray, errors: np.ndarray) -> np.ndarray:
         """Return how much of a ratio's variance cancels, because some units are on both sides."""
-        (first, second), (first_mean, second_mean) = self._shared, means
-        products = column_sums(first.multiply(second)) + first.shape[0] * first_mean * second_mean
-        products -= first_mean * column_sums(second) + second_mean * column_sums(first)
+        (first_sum, second_sum), (first_mean, second_mean) = self.rates.shared_sums, means
+        products = self.rates.shared_products + self.rates.gaps.shape[0] * first_mean * second_mean
+        products -= first_mean * second_sum + second_mean * first_sum
         sizes = self.sides.sizes.astype(float)
         covariance = products / np.sqrt(np.prod(sizes * (sizes - 1)))
         if_apart = errors[0] * second_mean**2 + errors[1] * first_mean**2
@@ -265,19 +270,15 @@ class Contrast:
         """Return Dunning's G², for the table of this word and all others on the two sides."""
         corpus = self.sides.corpus
         if corpus.relative:
-            return np.full(self.counts.shape[1], np.nan)
-        is_on_side = np.equal.outer(self.sides.text_groups, [0, 1]).astype(float)
-        tokens, hits = corpus.lengths @ is_on_side, self.counts.T @ is_on_side
-        observed = np.stack([hits, np.maximum(tokens - hits, 0)])
-        expected = observed.sum(axis=2, keepdims=True) * tokens / tokens.sum()
-        return np.maximum(2 * scipy.special.rel_entr(observed, expected).sum(axis=(0, 2)), 0)
+            return np.full(self.rates.tokens.shape[1], np.nan)
+        tokens = np.bincount(self.sides.text_groups, corpus.lengths)[:, None]
+        observed = np.stack([self.rates.tokens, np.maximum(tokens - self.rates.tokens, 0)])
+        expected = observed.sum(axis=1, keepdims=True) * tokens / tokens.sum()
+        return np.maximum(2 * scipy.special.rel_entr(observed, expected).sum(axis=(0, 1)), 0)
 
     def _permutation_p_values(self) -> np.ndarray:
-        from textdiss.stats.saddlepoint import permutation_tails  # numba is slow to import
-
-        is_whole, (first, second) = self.sides.is_whole_unit, self._shared
-        is_first = self.sides.groups[is_whole] == 0
-        tails = permutation_tails(self._rates[is_whole], is_first, first - second)
+        is_first = self.sides.groups[self.sides.is_whole_unit] == 0
+        tails = permutation_tails(self.rates.whole, is_first, self.rates.gaps)
         return np.minimum(2 * np.maximum(tails, 1 / self.sides.permutations), 1)
 
 
@@ -306,13 +307,16 @@ class RateRatio:
     def log2_limits(self) -> tuple[np.ndarray, np.ndarray]:
         """Return a 95% interval. The variances are estimates, so its tails are at Student's t."""
         tail = scipy.special.ndtr(scipy.special.stdtrit(self.least_units - 1, 0.025))
+        quantile = partial(_word_by_word, lambda *freedoms: scipy.special.fdtri(*freedoms, tail))
         with np.errstate(divide="ignore"):  # two units may set no limit at all
-            below = np.log2(scipy.special.fdtri(*self.freedoms, tail))
-            above = -np.log2(scipy.special.fdtri(*self.freedoms[::-1], tail))
+            below = np.log2(quantile(*self.freedoms))
+            above = -np.log2(quantile(*self.freedoms[::-1]))
         return np.log2(self.centre) + below, np.log2(self.centre) + above
 
     def p_values(self) -> np.ndarray:
         """Return twice the chance that the ratio lies on the other side of one."""
-        below = scipy.special.fdtr(*self.freedoms, 1 / self.centre)
-        above = scipy.special.fdtrc(*self.freedoms, 1 / self.centre)
-        return 2 * np.minimum(below, above)
+        # A small tail is found directly, and not by subtraction, if the larger rate is on top.
+        freedoms = np.where(self.centre > 1, self.freedoms, self.freedoms[::-1])
+        at_most_one = np.minimum(self.centre, 1 / self.centre)
+        tail = _word_by_word(scipy.special.fdtr, *freedoms, at_most_one)
+        return 2 * np.minimum(tail, 1 - tail)

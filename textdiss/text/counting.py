@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from textdiss.text.features import Elastigrams, most_ubiquitous
-from textdiss.text.matrices import columns_for
+from textdiss.text.matrices import columns_for, highest_first
 from textdiss.text.tokens import (
     Tokenizer,
     count_unicode_tokens,
@@ -140,14 +140,13 @@ def by_frequency(
     """Put the columns in that order, in place, and drop any that is empty."""
     counts.eliminate_zeros()
     totals = np.asarray(counts.sum(axis=0, dtype=np.result_type(counts.dtype, np.int64))).ravel()
-    order = np.array(sorted(range(len(words)), key=words.__getitem__), dtype=np.intp)
-    order = order[np.argsort(-totals[order], kind="stable")]
+    order = highest_first(totals, np.arange(len(words)), words)
     counts.indices = np.argsort(order).astype(counts.indices.dtype)[counts.indices]
     counts.has_sorted_indices = False
     counts.sort_indices()
     used = np.count_nonzero(totals)
     counts.resize(counts.shape[0], used)
-    return counts, [words[k] for k in order[:used]]
+    return counts, [words[k] for k in order[:used].tolist()]
 
 
 def count_elastigrams(

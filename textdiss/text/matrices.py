@@ -1,18 +1,32 @@
 """Add up the rows of a matrix of counts, and pick its words, with as little copying as can be."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import wraps
 from itertools import count, repeat
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
 
+T = TypeVar("T")
 _ROWS_AT_ONCE = 256
+_VOCABULARIES_KEPT = 3
+_FAR_FEWER = 4  # times
 
 
 def in_parts(rows: int, width: int, cells: int) -> list[slice]:
     """Cut the rows of a table into parts of about so many cells, and at least one row."""
     step = max(1, cells // max(width, 1))
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def without_zeros(table: np.ndarray) -> sparse.csr_matrix:
+    """Return a table as a sparse matrix, several times faster than SciPy's constructor does."""
+    places, (rows, width) = np.flatnonzero(table != 0), table.shape
+    starts = np.searchsorted(places, np.arange(rows + 1) * width)
+    columns = places - np.repeat(np.arange(rows) * width, np.diff(starts))
+    return sparse.csr_matrix((table.ravel()[places], columns, starts), table.shape)
 
 
 def row_sums(counts: sparse.csr_matrix) -> np.ndarray:
@@ -28,32 +42,67 @@ def row_sums(counts: sparse.csr_matrix) -> np.ndarray:
     return sums
 
 
-def words_in_use(
-    counts: sparse.csr_matrix, vocabulary: Sequence[str]
-) -> tuple[np.ndarray, Sequence[str]]:
+def per_vocabulary(function: Callable[[list[str]], T]) -> Callable[[list[str]], T]:
+    """Remember what a function gave for the last few lists of words.
+
+    The parts of a corpus share its vocabulary, which is far quicker to recognise than to read.
+    """
+    recent: deque[tuple[list[str], T]] = deque(maxlen=_VOCABULARIES_KEPT)
+
+    @wraps(function)
+    def remembering(vocabulary: list[str]) -> T:
+        for words, result in tuple(recent):
+            if words == vocabulary:
+                return result
+        result = function(vocabulary)
+        recent.appendleft((list(vocabulary), result))
+        return result
+
+    return remembering
+
+
+@per_vocabulary
+def column_of(vocabulary: list[str]) -> dict[str, int]:
+    """Return each word's column."""
+    return dict(zip(vocabulary, count()))
+
+
+def highest_first(
+    values: np.ndarray, columns: np.ndarray, vocabulary: list[str], most: int | None = None
+) -> np.ndarray:
+    """Sort some columns by their values, and ties by their spelling. Keep at ``most`` so many."""
+    if most and most < len(columns):
+        columns = columns[values[columns] >= np.partition(values[columns], -most)[-most]]
+    by_spelling = np.array(sorted(columns.tolist(), key=vocabulary.__getitem__), np.intp)
+    return by_spelling[np.argsort(-values[by_spelling], kind="stable")][:most]
+
+
+def words_in_use(counts: sparse.csr_matrix, vocabulary: list[str]) -> tuple[np.ndarray, list[str]]:
     """Return some columns, with their words, among which are all that have a count.
 
     A few texts out of many use little of the vocabulary, and then only that part need be read.
     """
-    if counts.nnz >= len(vocabulary):
+    if _FAR_FEWER * counts.nnz >= len(vocabulary):
         return np.arange(len(vocabulary)), vocabulary
     columns = np.unique(counts.indices)
     return columns, [vocabulary[k] for k in columns.tolist()]
 
 
-def _new_columns(
-    counts: sparse.csr_matrix, vocabulary: Sequence[str], words: Sequence[str]
-) -> np.ndarray:
+def _new_columns(counts: sparse.csr_matrix, vocabulary: list[str], words: list[str]) -> np.ndarray:
     """Return where each column belongs among ``words`` or, if nowhere, one place past them."""
     columns, own_words = words_in_use(counts, vocabulary)
-    wanted, nowhere = dict(zip(words, count())), len(words)
-    places = np.full(len(vocabulary), nowhere, np.int32)
-    places[columns] = np.fromiter(map(wanted.get, own_words, repeat(nowhere)), np.int32)
+    places = np.full(len(vocabulary), len(words), np.int32)
+    if len(own_words) < _FAR_FEWER * len(words):
+        wanted = dict(zip(words, count()))
+        places[columns] = np.fromiter(map(wanted.get, own_words, repeat(len(words))), np.int32)
+    else:
+        found = np.fromiter(map(column_of(own_words).get, words, repeat(-1)), np.intp)
+        places[columns[found[found >= 0]]] = np.flatnonzero(found >= 0)
     return places
 
 
 def columns_for(
-    counts: sparse.csr_matrix, vocabulary: Sequence[str], words: Sequence[str]
+    counts: sparse.csr_matrix, vocabulary: list[str], words: list[str]
 ) -> sparse.csr_matrix:
     """Return the counts of ``words``, in that order, with zeros for any that never occur."""
     if vocabulary == words:
@@ -68,7 +117,7 @@ def columns_for(
 
 
 def dense_columns_for(
-    counts: sparse.csr_matrix, vocabulary: Sequence[str], words: Sequence[str]
+    counts: sparse.csr_matrix, vocabulary: list[str], words: list[str]
 ) -> np.ndarray:
     """Return `columns_for` as an array. The other words go to a spare column, which is cut off."""
     places = _new_columns(counts, vocabulary, words).take(counts.indices)
@@ -91,9 +140,13 @@ def indicator(
     >>> indicator(np.array([1, 0, 1])).toarray().tolist()
     [[0, 1, 0], [1, 0, 1]]
     """
-    members = np.arange(len(groups)) if members is None else members
     weights = np.ones(len(groups), np.int32) if weights is None else weights
-    return sparse.csr_matrix((weights, (groups, members)), shape)
+    if members is not None:
+        return sparse.csr_matrix((weights, (groups, members)), shape)
+    sizes = np.bincount(groups, minlength=shape[0] if shape else 0)
+    by_group = np.argsort(groups, kind="stable")
+    parts = weights[by_group], by_group, np.append(0, sizes.cumsum())
+    return sparse.csr_matrix(parts, shape or (len(sizes), len(groups)))
 
 
 def membership(groups: Sequence[np.ndarray], width: int) -> sparse.csr_matrix:

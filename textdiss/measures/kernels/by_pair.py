@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from textdiss.measures.kernels.compiling import Array, Texts, as_texts, compiled, in_threads
+from textdiss.compiling import Array, Texts, as_texts, compiled, in_threads
 from textdiss.measures.kernels.elementary import exp, expm1, log
 from textdiss.measures.word_terms import LinedUp
 

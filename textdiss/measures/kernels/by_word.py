@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from textdiss.measures.kernels.compiling import Array, compiled, in_threads
+from textdiss.compiling import Array, compiled, in_threads
 from textdiss.measures.kernels.elementary import exp, expm1, log
 
 _ROWS_PER_TASK = 16  # so that their sums stay in the cache, as does a word's list while they use it

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from textdiss.measures.kernels.compiling import compiled
+from textdiss.compiling import compiled
 
 inlined = compiled(forceinline=True, fastmath={"contract"})
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textdiss.measures.kernels.compiling import Array, Texts, compiled
+from textdiss.compiling import Array, Texts, compiled
 from textdiss.measures.kernels.uniform import BATCH, Stream, fill_with_integers, stream
 
 _ONE, _5, _31, _32 = np.array([1, 5, 31, 32], np.uint64)

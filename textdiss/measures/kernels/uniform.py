@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textdiss.measures.kernels.compiling import Array, compiled
+from textdiss.compiling import Array, compiled
 
 Wide = tuple[np.uint64, np.uint64]  # the high and the low half of 128 bits
 BATCH = 512

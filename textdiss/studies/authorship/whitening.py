@@ -17,6 +17,7 @@ from textdiss.text.matrices import indicator, row_sums
 _SHRINKAGE = 0.3  # in units of one piece's squared residual: few pieces whiten little
 _MOST_RESIDUALS = 2000
 _LEAST_SIGNAL = 1e-3
+_COMMON_WORDS = 1000
 
 
 def _roots(corpus: Corpus, words: list[str]) -> sparse.csr_matrix:
@@ -57,6 +58,40 @@ def _reliabilities(pieces: Works, roots: sparse.csr_matrix, profiles: np.ndarray
     return is_present * between / (between + within * luck)
 
 
+class _Residuals:
+    """Some pieces' roots, less their authors' profiles. The table is never written out whole.
+
+    Most pieces lack all but the commonest words, which come first.
+    """
+
+    def __init__(self, roots: sparse.csr_matrix, profiles: np.ndarray, authors: np.ndarray) -> None:
+        self._roots, self._profiles, self._authors = roots, profiles, authors
+
+    def gram(self) -> np.ndarray:
+        """Return the product of each residual with each."""
+        common = self._roots[:, :_COMMON_WORDS].toarray()
+        common -= self._profiles[self._authors, :_COMMON_WORDS]
+        rare, profiles = self._roots[:, _COMMON_WORDS:], self._profiles[:, _COMMON_WORDS:]
+        # For the rare words, (x - p)(y - q) is xy less (x - p/2)q and p(y - q/2).
+        halfway = rare @ profiles.T - (profiles @ profiles.T)[self._authors] / 2
+        whose = np.eye(len(profiles))[self._authors]
+        left, right = np.hstack([halfway, whose]), np.hstack([whose, halfway])
+        common = common.astype(np.float32)
+        gram = (rare @ rare.T).toarray()
+        gram -= left @ right.T
+        gram += common @ common.T
+        return gram
+
+    def products(self, rows: np.ndarray) -> np.ndarray:
+        """Multiply each residual with each of some rows."""
+        return self._roots @ rows.T - (self._profiles @ rows.T)[self._authors]
+
+    def sums(self, weights: np.ndarray) -> np.ndarray:
+        """Add up the residuals, once for each column of weights."""
+        by_author = indicator(self._authors, shape=(len(self._profiles), len(weights))) @ weights
+        return (self._roots.T @ weights).T - by_author.T @ self._profiles
+
+
 class Space:
     """The commonest words of some pieces, their mean, and an inner product that favours style.
 
@@ -69,7 +104,7 @@ class Space:
         # Under the root, a word that all use a little outranks a name that one uses a lot.
         ubiquity = np.asarray((means @ _roots(texts, texts.vocabulary)).sum(axis=0)).ravel()
         best = np.argsort(-ubiquity, kind="stable")[: min(most_words, np.count_nonzero(ubiquity))]
-        self.words = [texts.vocabulary[k] for k in best]
+        self.words = [texts.vocabulary[k] for k in best.tolist()]
 
         roots = _roots(texts, self.words)
         variances = np.asarray(roots.power(2).mean(axis=0) - np.square(roots.mean(axis=0))).ravel()
@@ -83,11 +118,10 @@ class Space:
         self.profiles = profiles - self.centre
 
         rows = np.linspace(0, len(texts) - 1, min(len(texts), _MOST_RESIDUALS)).round().astype(int)
-        self._residuals = roots[rows].astype(np.float32).toarray()
-        self._residuals -= profiles.astype(np.float32)[pieces.authors[rows]]
-        gram = (self._residuals @ self._residuals.T).astype(float)
-        ridge = max(_SHRINKAGE * gram.diagonal().mean(), 1e-12)
-        self._factor = scipy.linalg.cho_factor(gram + ridge * np.eye(len(gram)))
+        self._residuals = _Residuals(roots[rows], profiles, pieces.authors[rows])
+        gram = self._residuals.gram()
+        gram[np.diag_indices_from(gram)] += max(_SHRINKAGE * gram.diagonal().mean(), 1e-12)
+        self._factor = scipy.linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
 
     def roots(self, corpus: Corpus) -> sparse.csr_matrix:
         """Return the texts' scaled root frequencies, before the centre is taken off."""
@@ -100,6 +134,6 @@ class Space:
 
         The whitened inner product of x and y is ``x @ weigh(y).T``.
         """
-        products = self._residuals @ rows.T.astype(np.float32)
-        along_residuals = scipy.linalg.cho_solve(self._factor, products).astype(np.float32)
-        return rows - along_residuals.T @ self._residuals
+        products = self._residuals.products(rows)
+        along_residuals = scipy.linalg.cho_solve(self._factor, products, check_finite=False)
+        return rows - self._residuals.sums(along_residuals)

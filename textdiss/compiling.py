@@ -10,10 +10,13 @@ import numba
 import numpy as np
 from scipy import sparse
 
+from textdiss.locations import PACKAGE
+
 Array = np.ndarray
 # numba compiles a function again if its own file changes, but not if it calls one in a file that
-# has changed. So the name under which it keeps the code has a mark of all these files.
-_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+# has changed. So the name under which it keeps the code has a mark of the files that are called.
+_CALLED = [Path(__file__), *sorted(PACKAGE.glob("measures/kernels/*.py"))]
+_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, _CALLED)))
 
 
 def compiled(**options: Any) -> Callable[[Callable], Any]:
