@@ -5,19 +5,24 @@ BIN := $(abspath $(VENV))/bin
 INSTALLED ?= $(VENV)/.installed
 export PATH := $(BIN):$(PATH)
 
-.PHONY: book test lab bench lint clean
+.PHONY: book test test-all lab bench lint clean
 
-# A build has a cache of its own, in _build/results, and so always starts clean.
+# A build keeps its results in _build/results, and runs a chapter again only if it must.
+# The site itself is always made afresh.
 book: export TEXTDISS_RESULTS := $(abspath _build/results)
 book: export TQDM_DISABLE := 1
 book: export HF_HUB_VERBOSITY := error
-book: $(INSTALLED) clean
+book: $(INSTALLED)
+	rm -rf _build/html _build/.doctrees _build/jupyter_execute
 	@# A first use downloads the model and lists the fonts, and a notebook must print neither.
 	$(BIN)/python -c "import textdiss.plots, textdiss.text.embeddings as e; e.load_model(e.PAPER_MODEL)"
 	$(BIN)/jupyter-book build . --config book/_config.yml --toc book/_toc.yml --all -W --keep-going
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto -m "not simulation"
+
+test-all: $(INSTALLED)
+	$(BIN)/python -m pytest -n auto
 
 # The whole project is served, so that a chapter's links to the manual open. The settings in
 # book/_lab render those pages, and draw every cell at once: jupyterlab-myst fills in the numbers

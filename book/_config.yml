@@ -10,7 +10,8 @@ html:
   baseurl: "" # Set this to the site's address, and a downloaded notebook links back to it.
 
 execute:
-  execute_notebooks: inline # so that the prose can show computed numbers, with {eval}
+  # For the pages in book/, whose prose shows computed numbers with {eval}. _ext runs the chapters.
+  execute_notebooks: inline
   timeout: 3600
   stderr_output: warn
 

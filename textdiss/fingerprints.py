@@ -11,19 +11,23 @@ import marshal
 import os
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, wraps
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 import xxhash
 from scipy import sparse
 
+T = TypeVar("T")
+_VOCABULARIES_KEPT = 4
+_MANY_WORDS = 10_000
 _SCALARS = (type(None), bool, int, float, complex, str, bytes, type(Ellipsis))
 _MOST_FILES = 200_000  # in a folder that is watched
 _INSTALLED_FOLDERS = {"site-packages", "dist-packages"}
@@ -33,6 +37,25 @@ _CLASS_BOOKKEEPING = {
     "__dataclass_fields__", "__dataclass_params__", "__dict__", "__doc__", "__firstlineno__",
     "__module__", "__repr__", "__slotnames__", "__weakref__", "_abc_impl",
 }  # fmt: skip
+
+
+def per_vocabulary(function: Callable[[list[str]], T]) -> Callable[[list[str]], T]:
+    """Remember what a function gave for the last few lists of words.
+
+    The parts of a corpus share its vocabulary, which is far quicker to recognise than to read.
+    """
+    recent: deque[tuple[list[str], T]] = deque(maxlen=_VOCABULARIES_KEPT)
+
+    @wraps(function)
+    def remembering(vocabulary: list[str]) -> T:
+        for words, result in tuple(recent):
+            if words == vocabulary:
+                return result
+        result = function(vocabulary)
+        recent.appendleft((list(vocabulary), result))
+        return result
+
+    return remembering
 
 
 def deep_fingerprint(value: Any) -> str:
@@ -50,6 +73,13 @@ def deep_fingerprint(value: Any) -> str:
     return digest.hexdigest()
 
 
+@per_vocabulary
+def _of_words(words: list[str]) -> bytes | None:
+    """Return the digest of a list, if it holds only strings."""
+    are_strings = set(map(type, words)) == {str}
+    return xxhash.xxh3_128_digest(marshal.dumps(words, 2)) if are_strings else None
+
+
 def _pieces(value: Any, seen: dict[int, tuple[int, Any]]) -> Iterator[Any]:
     """Yield buffers that describe a value. ``seen`` numbers the objects met, to end recursion."""
     kind = type(value)
@@ -59,6 +89,10 @@ def _pieces(value: Any, seen: dict[int, tuple[int, Any]]) -> Iterator[Any]:
     if kind is np.ndarray and not value.dtype.hasobject:
         yield repr((value.dtype, value.shape)).encode()
         yield np.ascontiguousarray(value).ravel().view(np.uint8)
+        return
+    is_long_list = kind is list and len(value) > _MANY_WORDS
+    if is_long_list and type(value[0]) is str and (digest := _of_words(value)):
+        yield digest
         return
     if kind in (list, tuple) and set(map(type, value)) <= set(_SCALARS):
         yield marshal.dumps(value, 2)  # later versions record which items are one object

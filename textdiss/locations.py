@@ -11,7 +11,7 @@ DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent / "da
 
 def source_digest() -> str:
     """Return a hash that changes with any of the package's source files."""
-    files = sorted(PACKAGE.rglob("*.py"))
+    files = sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.pyi")])
     return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -27,6 +27,6 @@ def cache_folder() -> Path:
 
 
 def build_folder() -> Path | None:
-    """Return ``TEXTDISS_RESULTS``, the folder that ``make book`` empties and then fills."""
+    """Return ``TEXTDISS_RESULTS``, the folder in which ``make book`` keeps its results."""
     name = os.environ.get("TEXTDISS_RESULTS")
     return Path(name) if name else None

@@ -4,12 +4,8 @@ import re
 from typing import Any
 
 import textdiss_archive
+import textdiss_chapters
 import textdiss_notebooks
-
-
-def _chapters_first(app: Any, env: Any, docnames: list[str]) -> None:
-    """Run the chapters before the pages that sum them up, and the colophon last of all."""
-    docnames.sort(key=lambda name: (name == "book/colophon", name.startswith("book/"), name))
 
 
 def _link_to_references(app: Any, env: Any) -> None:
@@ -60,11 +56,11 @@ def _real_dashes(app: Any, what: str, name: str, obj: Any, options: Any, lines: 
 
 def setup(app: Any) -> dict[str, bool]:
     app.connect("env-updated", _link_to_references, priority=600)  # once they are listed
-    app.connect("env-before-read-docs", _chapters_first)
     app.connect("config-inited", _theme)
     app.connect("html-page-context", _without_thebe)
     app.connect("autodoc-process-signature", _plain_signature)
     app.connect("autodoc-process-docstring", _real_dashes, priority=600)
+    textdiss_chapters.setup(app)
     textdiss_notebooks.setup(app)
     textdiss_archive.setup(app)
     return {"parallel_read_safe": False}

@@ -12,32 +12,16 @@ from typing import Any
 from urllib.parse import urljoin
 
 import nbformat
-from docutils import nodes
-from myst_nb.ext.eval import EvalRoleAny
+from textdiss_chapters import is_chapter
+from textdiss_runs import EVAL
 
 from textdiss.replication.book.tables import as_markdown
 
-EVAL = re.compile(r"\{eval\}`.*?`", re.S)
 LINK_TO_A_PAGE = re.compile(r"\[([^\[\]]*)\]\(([\w./]+)\.(?:md|ipynb)(#[\w-]*)?\)")
 NOTE = """**This copy has been run,** and its outputs are those of the book. To run it yourself,
 install textdiss as the book's page "Install and run" describes, and choose *Run ▸ Run All Cells*.
 If you edit the cell under "Parameters", the tables and figures follow, but the numbers in the text
 stay as they are. In the project's folder `notebooks`, the text follows too."""
-
-
-class _NotingEval(EvalRoleAny):
-    """The role ``eval``, which also keeps its values with the page, in their order."""
-
-    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        made, messages = super().run()
-        env = self.document.settings.env
-        values = env.metadata[env.docname].setdefault("eval_values", [])
-        values.append("".join(node.astext() for node in made))
-        return made, messages
-
-
-def _is_chapter(page: str) -> bool:
-    return page.startswith("notebooks/")
 
 
 def _with_site_links(source: str, page: str, site: str) -> str:
@@ -53,6 +37,7 @@ def _with_site_links(source: str, page: str, site: str) -> str:
 
 def _executed(app: Any, page: str) -> nbformat.NotebookNode:
     notebook = nbformat.read(Path(app.env.mystnb_config.output_folder, f"{page}.ipynb"), 4)
+    del notebook.metadata["mystnb"]
     values = iter(app.env.metadata[page].get("eval_values", []))
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -68,7 +53,7 @@ def _executed(app: Any, page: str) -> nbformat.NotebookNode:
 
 def _write_notebooks(app: Any, failure: Exception | None) -> None:
     """Replace each chapter's source in the site. Its twin, a script, serves download.js."""
-    for page in [] if failure else filter(_is_chapter, app.env.found_docs):
+    for page in [] if failure else filter(is_chapter, app.env.found_docs):
         text = nbformat.writes(_executed(app, page))
         file = Path(app.outdir, "_sources", f"{page}.ipynb")
         file.write_text(text, "utf-8")
@@ -83,11 +68,10 @@ def _buttons(app: Any, page: str, template: str, context: Any, doctree: Any) -> 
             buttons = {button["label"]: button for button in group["buttons"]}
             notebook = buttons["download-source-button"]
             notebook.update(text="Notebook", tooltip="Download this chapter, with its outputs")
-            group["buttons"] = [notebook] if _is_chapter(page) else []
+            group["buttons"] = [notebook] if is_chapter(page) else []
             group["buttons"].append(buttons["download-pdf-button"])
 
 
 def setup(app: Any) -> None:
-    app.add_role("eval", _NotingEval(), override=True)
     app.connect("html-page-context", _buttons, priority=600)
     app.connect("build-finished", _write_notebooks)

@@ -1,7 +1,6 @@
 import warnings
 
-from timing import seconds
-from versions import compile_kernels
+from timing import compile_kernels, seconds
 
 import textdiss as td
 from textdiss.measures.engine import matrix

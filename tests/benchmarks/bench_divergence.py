@@ -1,14 +1,12 @@
-import json
 import warnings
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from scipy.spatial.distance import pdist
 from timing import peak_gigabytes, seconds
-from versions import beside_baseline, both_versions
 
 import textdiss as td
+from textdiss.replication.shade_altmann import draw_pairs
 
 ORDERS = np.arange(41) / 20
 
@@ -21,14 +19,7 @@ def from_dictionaries(x, y, alpha):
     return entropies[0] - entropies[1] / 2 - entropies[2] / 2
 
 
-def time_sweep(path):
-    corpus, pairs = td.datasets.gutenberg(), json.loads(Path(path).read_text())
-    return seconds(lambda: td.alpha_sweep(corpus, pairs, ORDERS), 3)
-
-
 def measure():
-    from textdiss.replication.shade_altmann import draw_pairs  # the baseline commit lacks it
-
     warnings.simplefilter("ignore", td.LengthWarning)
     corpus = td.datasets.gutenberg()
     pairs = draw_pairs(corpus)[["a", "b"]].to_numpy().tolist()
@@ -51,13 +42,10 @@ def measure():
     assert np.allclose(found, expected)
     dense = corpus.counts[::25].toarray().astype(float)
     scipy = seconds(lambda: pdist(dense, "jensenshannon"), 3) * (1500 * 1499) / (60 * 59)
-    with both_versions() as versions:
-        listed = versions[0].scratch / "pairs.json"
-        listed.write_text(json.dumps(pairs))
-        sweeps = [version.call(time_sweep, str(listed))[1] for version in versions]
-    yield from beside_baseline("Figure 1 sweep, 60,000 pairs × 41 orders", *sweeps)
+    sweep = seconds(lambda: td.alpha_sweep(corpus, pairs, ORDERS), 3)
+    yield "Figure 1 sweep, 60,000 pairs × 41 orders", sweep, "s"
     yield "the sweep from dictionaries, in NumPy (from 300 pairs)", slow, "s"
-    yield "speed-up over that", slow / sweeps[0], "times"
+    yield "speed-up over that", slow / sweep, "times"
     yield "all pairs of 1,500 books by SciPy's pdist (from 1,770 pairs)", scipy, "s"
     for alpha, square in squares.items():
         yield f"all pairs by textdiss, α = {alpha}", square, "s"

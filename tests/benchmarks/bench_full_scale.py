@@ -1,13 +1,13 @@
 """``textdiss replicate`` on as many books as the paper has, without vectors or passages."""
 
 import json
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from bench_replicate import time_and_memory
 from scipy import sparse
-from versions import both_versions
 
 import textdiss as td
 
@@ -26,7 +26,6 @@ def make(folder):
 
 
 def measure():
-    with both_versions() as (now, then):
-        folder = str(then.scratch)
-        then.call(make, folder)  # in the earlier format, which both can read
-        yield from time_and_memory((now, then), folder)
+    with tempfile.TemporaryDirectory() as folder:
+        make(folder)
+        yield from time_and_memory(folder)

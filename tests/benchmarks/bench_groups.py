@@ -4,6 +4,7 @@ import warnings
 from dataclasses import replace
 
 import numpy as np
+from skbio.stats.distance import DistanceMatrix, permanova, permdisp
 from timing import seconds
 
 import textdiss as td
@@ -17,6 +18,21 @@ def permute_plainly(corpus):
     is_fiction, rng = corpus.metadata["fiction"].to_numpy(float), np.random.default_rng(0)
     labels = np.column_stack([rng.permutation(is_fiction) for _ in range(SOME_DRAWS)])
     return seconds(lambda: rates @ labels, 3)
+
+
+def beside_scikit_bio(books):
+    """Give both the same table of distances, with each book as a unit, and 999 permutations."""
+    table, labels = td.pairwise(books), books.metadata["fiction"].tolist()
+    matrix = DistanceMatrix(table.to_numpy())
+    # Where length goes with the groups, only ours regresses it out, and skips its test of spread.
+    equal = replace(books, lengths=np.full(len(books), books.lengths.max()))
+    ours = seconds(lambda: td.compare_groups(equal, "fiction", False, table), 3)
+    of_centres = seconds(lambda: permanova(matrix, labels, seed=0), 3)
+    of_spread = seconds(lambda: permdisp(matrix, labels, test="centroid", seed=0), 3)
+    yield "compare_groups on a table of distances, each book a unit", ours, "s"
+    yield "scikit-bio's permanova on that table", of_centres, "s"
+    yield "scikit-bio's permdisp, with centroids", of_spread, "s"
+    yield "speed-up over the two together", (of_centres + of_spread) / ours, "times"
 
 
 def measure():
@@ -37,3 +53,4 @@ def measure():
     yield "words that it tests", len(tested.vocabulary), "words"
     scaled_up = permute_plainly(tested) * DRAWS_NEEDED / SOME_DRAWS
     yield "a million plain permutations of them", scaled_up, "s"
+    yield from beside_scikit_bio(books)

@@ -1,12 +1,9 @@
-import multiprocessing
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from pathlib import Path
 
 from joblib.externals.loky import get_reusable_executor
-from timing import peak_gigabytes, seconds, speeches
-from versions import compile_kernels
+from timing import compile_kernels, in_new_process, peak_gigabytes, seconds, speeches
 
 import textdiss as td
 from textdiss.replication.prepare import sources
@@ -30,8 +27,7 @@ def at_size(texts, megabytes):
             size += Path(folder, f"{k}.txt").write_bytes(data)
             if size >= megabytes * 1e6:
                 break
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            return size / 1e6, *pool.submit(read, folder).result()
+        return size / 1e6, *in_new_process(read, folder)
 
 
 def measure():

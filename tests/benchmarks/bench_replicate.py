@@ -1,26 +1,32 @@
 """``textdiss replicate`` on the shipped sample."""
 
-from timing import peak_gigabytes
-from versions import beside_baseline, both_versions, compile_kernels
+import os
+import tempfile
+from contextlib import chdir, redirect_stdout
+from io import StringIO
+
+from timing import compile_kernels, in_new_process, peak_gigabytes, seconds
+
+from textdiss.cli import main
 
 
 def replicate(corpus):
-    from textdiss.cli import main
+    def command():
+        if main(["replicate", "--corpus", corpus]):
+            raise RuntimeError("textdiss replicate failed.")
 
-    if main(["replicate", "--corpus", corpus]):
-        raise RuntimeError("textdiss replicate failed.")
-    return peak_gigabytes()
+    with tempfile.TemporaryDirectory() as empty, chdir(empty), redirect_stdout(StringIO()):
+        os.environ["TEXTDISS_RESULTS"] = empty
+        return seconds(command), peak_gigabytes()
 
 
-def time_and_memory(versions, corpus):
-    """Yield the rows for both versions' runs on one corpus."""
-    for version in versions:
-        version.call(compile_kernels)
-    times, memories = zip(*(version.call(replicate, corpus) for version in versions), strict=True)
-    yield from beside_baseline("textdiss replicate", *times)
-    yield from beside_baseline("peak memory", *memories, "GB")
+def time_and_memory(corpus):
+    """Yield the rows for one run on a corpus."""
+    compile_kernels()
+    taken, memory = in_new_process(replicate, corpus)
+    yield "textdiss replicate", taken, "s"
+    yield "peak memory", memory, "GB"
 
 
 def measure():
-    with both_versions() as versions:
-        yield from time_and_memory(versions, "gutenberg")
+    yield from time_and_memory("gutenberg")

@@ -3,12 +3,12 @@
 import tracemalloc
 import warnings
 
-from timing import peak_gigabytes, seconds, speeches
-from versions import beside_baseline, both_versions, compile_kernels
+from scipy.spatial.distance import cdist
+from timing import compile_kernels, in_new_process, peak_gigabytes, seconds, speeches
 
 import textdiss as td
 
-TEXTS, WORDS, FEW_TEXTS, SOME_QUERIES = 20_000, 50, 200, 1000
+TEXTS, WORDS, FEW_TEXTS, SOME_TEXTS = 20_000, 50, 200, 100
 MANY_TEXTS = 100_000
 OF_TWO_TEXTS = ["jsd", "jaccard", "overlap", "style", "topic", "period"]
 
@@ -34,10 +34,9 @@ def many_by(measure):
     return seconds(lambda: td.nearest(corpus, measure)), peak_gigabytes()
 
 
-def all_neighbours_from_some():
-    corpus = short_texts(TEXTS)
-    queries = corpus.select(corpus.ids[:: TEXTS // SOME_QUERIES])
-    return seconds(lambda: td.nearest(queries, "jsd", other=corpus)) * TEXTS / SOME_QUERIES
+def all_pairs_by_scipy():
+    some = short_texts(TEXTS).counts[:SOME_TEXTS].toarray().astype(float)
+    return seconds(lambda: cdist(some, some, "jensenshannon")) * (TEXTS / SOME_TEXTS) ** 2
 
 
 def one_pair(n):
@@ -56,25 +55,16 @@ def one_pair(n):
 
 
 def measure():
-    with both_versions() as (now, then):
-        for version in (now, then):
-            version.call(compile_kernels)
-        _, (taken, memory) = now.call(all_neighbours)
-        _, taken_then = then.call(all_neighbours_from_some)
-        yield from beside_baseline(f"nearest, among {TEXTS:,} texts", taken, taken_then)
-        yield "peak memory of the process that runs nearest", memory, "GB"
-
-        (taken, memory), (taken_then, memory_then) = (
-            v.call(one_pair, TEXTS)[1] for v in (now, then)
-        )
-        _, (by_jsd, _) = now.call(many_by, "jsd")
-        _, (by_default, peak) = now.call(many_by, None)
-        yield f"nearest among {MANY_TEXTS:,} texts, by the JSD", by_jsd, "s"
-        yield "the same by the default, Cosine Delta", by_default, "s"
-        yield "peak memory of that process", peak, "GB"
-        _, (taken_of_few, memory_of_few) = now.call(one_pair, FEW_TEXTS)
-    what = f"one pair out of {TEXTS:,}, by {len(OF_TWO_TEXTS)} measures in turn"
-    yield from beside_baseline(what, taken, taken_then)
-    yield f"the same pair out of {FEW_TEXTS}, today", taken_of_few, "s"
-    yield from beside_baseline(f"memory for the pair out of {TEXTS:,}", memory, memory_then, "MB")
-    yield f"memory for it out of {FEW_TEXTS}, today", memory_of_few, "MB"
+    compile_kernels()
+    taken, memory = in_new_process(all_neighbours)
+    yield f"nearest among {TEXTS:,} texts, by the JSD", taken, "s"
+    yield "peak memory of that process", memory, "GB"
+    yield "the same distances by SciPy's cdist", all_pairs_by_scipy(), "s"
+    yield f"nearest among {MANY_TEXTS:,} texts, by the JSD", in_new_process(many_by, "jsd")[0], "s"
+    taken, memory = in_new_process(many_by, None)
+    yield "the same by the default, Cosine Delta", taken, "s"
+    yield "peak memory by the default", memory, "GB"
+    for n in (TEXTS, FEW_TEXTS):
+        taken, memory = one_pair(n)
+        yield f"one pair out of {n:,}, by {len(OF_TWO_TEXTS)} measures in turn", taken, "s"
+        yield f"memory for the pair out of {n:,}", memory, "MB"

@@ -1,13 +1,19 @@
 """How long a user waits before anything happens."""
 
+import os
+import subprocess
+import sys
 import tempfile
+from functools import partial
+from pathlib import Path
 
-from timing import speeches
-from versions import beside_baseline, both_versions
+from timing import seconds, speeches
 
 COMMANDS = {
+    "Python alone": ["-c", "pass"],
     "import textdiss": ["-c", "import textdiss"],
     "textdiss --help": ["-m", "textdiss", "--help"],
+    "import pandas and scipy.sparse": ["-c", "import pandas, scipy.sparse"],
     "import textdiss, and compare two sentences": [
         "-c",
         "import textdiss; textdiss.distance('some words', 'other words')",
@@ -15,22 +21,20 @@ COMMANDS = {
 }
 
 
-def first_comparison(version, essays):
-    with tempfile.TemporaryDirectory() as nothing_compiled:
-        taken, _ = version.run(
-            "-m", "textdiss", "compare", *essays, NUMBA_CACHE_DIR=nothing_compiled
+def python(*arguments):
+    """Run Python with no compiled code on disk."""
+    with tempfile.TemporaryDirectory() as empty:
+        environment = os.environ | {"NUMBA_CACHE_DIR": empty}
+        subprocess.run(
+            [sys.executable, *arguments], env=environment, check=True, capture_output=True
         )
-    return taken
 
 
 def measure():
-    with both_versions() as versions:
-        for what, arguments in COMMANDS.items():
-            times = [min(version.run(*arguments)[0] for _ in range(5)) for version in versions]
-            yield from beside_baseline(what, *times)
-
-        essays = [versions[0].scratch / f"{name}.txt" for name in "abc"]
-        for path, text in zip(essays, speeches()[-3:], strict=True):
-            path.write_text(text, "utf-8")
-        times = [min(first_comparison(version, essays) for _ in range(3)) for version in versions]
-        yield from beside_baseline("the first textdiss compare of three speeches", *times)
+    for what, arguments in COMMANDS.items():
+        yield what, seconds(partial(python, *arguments), 5), "s"
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in zip("abc", speeches()[-3:], strict=True):
+            Path(folder, f"{name}.txt").write_text(text, "utf-8")
+        compare = partial(python, "-m", "textdiss", "compare", folder)
+        yield "the first textdiss compare of three speeches", seconds(compare, 3), "s"

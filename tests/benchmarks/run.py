@@ -1,30 +1,26 @@
 """Run benchmarks, each in its own process. With --record, keep the figures for the book."""
 
 import argparse
-import multiprocessing
 import os
 import platform
 import re
-from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
-from joblib.externals.loky import get_reusable_executor
+from timing import in_new_process
 
 from textdiss.locations import DATA
 
 NAMES = [
-    "divergence", "short_texts", "start_up", "replicate", "full_scale", "chapters", "functions",
+    "divergence", "short_texts", "start_up", "replicate", "full_scale", "build", "functions",
     "grid", "reading", "short_rows", "formats", "embedding", "costs", "tokenizers", "length_free",
-    "attribution", "verification", "groups",
+    "attribution", "verification", "groups", "many_texts",
 ]  # fmt: skip
 
 
 def measure(name):
-    rows = [(name, *row) for row in import_module(f"bench_{name}").measure()]
-    get_reusable_executor().shutdown()  # or this process would wait for its idle workers
-    return rows
+    return [(name, *row) for row in import_module(f"bench_{name}").measure()]
 
 
 def hardware():
@@ -41,8 +37,7 @@ if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"
     print(hardware())
     for name in args.names:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            rows = pool.submit(measure, name).result()
+        rows = in_new_process(measure, name)
         table = pd.DataFrame(rows, columns=["benchmark", "what", "value", "unit"])
         print(f"\n{name}", flush=True)
         for _, what, value, unit in rows:

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus
-from textdiss.text.matrices import indicator, per_vocabulary, row_sums
+from textdiss.fingerprints import per_vocabulary
+from textdiss.text.matrices import indicator, row_sums
 
 Array = np.ndarray
 _ENOUGH_WORDS = 8  # different ones: two such texts have the same counts only if one is a copy

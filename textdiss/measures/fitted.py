@@ -10,6 +10,7 @@ from scipy import sparse
 
 from textdiss import storage
 from textdiss.corpus.corpus import Corpus, require_counts
+from textdiss.fingerprints import per_vocabulary
 from textdiss.locations import DATA
 from textdiss.measures.base import (
     DenseMeasure,
@@ -23,7 +24,7 @@ from textdiss.measures.base import (
 from textdiss.measures.halves import Halver, only_columns
 from textdiss.messages import MismatchWarning, listing, warn
 from textdiss.storage import PathLike
-from textdiss.text.matrices import per_vocabulary, words_in_use
+from textdiss.text.matrices import words_in_use
 from textdiss.text.tokenizer_names import same_tokenizer
 
 FLOOR = 3e-5  # added to a frequency before its logarithm: one word in 33,000

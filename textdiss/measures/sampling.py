@@ -17,7 +17,7 @@ from textdiss.messages import listing
 from textdiss.storage import fingerprint
 from textdiss.text.counting import tokenize
 from textdiss.text.features import Characters
-from textdiss.text.matrices import row_sums
+from textdiss.text.matrices import alphabetical_places, row_sums, words_in_use
 
 Array = np.ndarray
 Drawn = tuple[Array, Array, Array]  # each sample's size, and all their words and counts
@@ -148,7 +148,7 @@ def thinned(corpus: Corpus, length: int, seed: int) -> Corpus:
     lengths = np.minimum(corpus.lengths, length)
     draws = np.ceil(row_sums(corpus.counts) * (lengths / corpus.lengths) - 1e-6).astype(np.int64)
     rows = np.argsort(hashes(corpus, np.arange(len(corpus))), kind="stable")
-    columns = np.argsort(np.array(corpus.vocabulary, object))
+    columns = np.argsort(alphabetical_places(corpus.vocabulary))
     drawn = draw_words(corpus.counts[:, columns].sorted_indices(), rows, draws[rows], [seed], False)
     counts = drawn[np.argsort(rows)][:, np.argsort(columns)]
     return dataclasses.replace(corpus, counts=counts, lengths=lengths, vectors=None, embed=None)
@@ -197,10 +197,13 @@ def as_counts(corpus: Corpus) -> Corpus:
 def subsamples(corpus: Corpus, length: int, draws: int, seed: int) -> list[Corpus]:
     """Thin every text to ``length`` words without replacement, ``draws`` times over."""
     spellings, by_text = np.array(corpus.vocabulary, dtype=object), []
+    in_use, words = words_in_use(corpus.counts, corpus.vocabulary)
+    places = np.zeros(len(spellings), np.intp)
+    places[in_use] = alphabetical_places(words)
     for text in corpus.counts:
         # Drawn in alphabetical order and seeded by the text itself, its subsamples are the same
         # whatever its id, its row, and the other texts of its corpus.
-        order = np.argsort(spellings[text.indices])
+        order = np.argsort(places[text.indices])
         columns, counts = text.indices[order], text.data[order].astype(np.int64)
         digest = fingerprint(" ".join(spellings[columns]), counts.tobytes())
         in_order = sparse.csr_matrix((counts, columns, text.indptr), text.shape)

@@ -88,9 +88,13 @@ def ridge(x: np.ndarray, y: np.ndarray, units: np.ndarray) -> Learner:
     """Regress the columns of ``y`` on ``x``, with less weight on each text of a prolific unit."""
     root = (np.bincount(units)[units, None] ** -0.25).astype(x.dtype)
     x, y = ((a - np.average(a, axis=0, weights=root[:, 0] ** 2)) * root for a in (x, y))
-    values, vectors = np.linalg.eigh(x @ x.T)
-    rotated = (vectors.T @ y).astype(x.dtype)
-    return lambda shrinkage: Projection(x.T @ (vectors @ (rotated / (values[:, None] + shrinkage))))
+    gram = (x @ x.T).astype(float)
+
+    def learner(shrinkage: float) -> Projection:
+        weights = np.linalg.solve(gram + shrinkage * np.eye(len(x)), y)
+        return Projection(x.T @ weights.astype(x.dtype))
+
+    return learner
 
 
 def label_targets(groups: Sequence[np.ndarray], n: int) -> np.ndarray:

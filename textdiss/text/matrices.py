@@ -1,17 +1,14 @@
 """Add up the rows of a matrix of counts, and pick its words, with as little copying as can be."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from itertools import count, repeat
-from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
 
-T = TypeVar("T")
+from textdiss.fingerprints import per_vocabulary
+
 _ROWS_AT_ONCE = 256
-_VOCABULARIES_KEPT = 3
 _FAR_FEWER = 4  # times
 
 
@@ -42,29 +39,16 @@ def row_sums(counts: sparse.csr_matrix) -> np.ndarray:
     return sums
 
 
-def per_vocabulary(function: Callable[[list[str]], T]) -> Callable[[list[str]], T]:
-    """Remember what a function gave for the last few lists of words.
-
-    The parts of a corpus share its vocabulary, which is far quicker to recognise than to read.
-    """
-    recent: deque[tuple[list[str], T]] = deque(maxlen=_VOCABULARIES_KEPT)
-
-    @wraps(function)
-    def remembering(vocabulary: list[str]) -> T:
-        for words, result in tuple(recent):
-            if words == vocabulary:
-                return result
-        result = function(vocabulary)
-        recent.appendleft((list(vocabulary), result))
-        return result
-
-    return remembering
-
-
 @per_vocabulary
 def column_of(vocabulary: list[str]) -> dict[str, int]:
     """Return each word's column."""
     return dict(zip(vocabulary, count()))
+
+
+@per_vocabulary
+def alphabetical_places(vocabulary: list[str]) -> np.ndarray:
+    """Return each word's place in the order of their spellings."""
+    return np.argsort(sorted(range(len(vocabulary)), key=vocabulary.__getitem__))
 
 
 def highest_first(

@@ -7,6 +7,7 @@ import scipy
 from scipy import sparse
 
 from textdiss.corpus.corpus import Corpus, from_matrix
+from textdiss.text.matrices import without_zeros
 from textdiss.theory.ranges import checked
 
 _HEAD = 2000
@@ -39,6 +40,6 @@ def zipf_corpus(gamma: float, lengths: Sequence[int] | np.ndarray, seed: int) ->
     rare, column = np.unique(logs, return_inverse=True)
     text = np.repeat(np.arange(len(sizes)), drawn[:, -1])
     tail = sparse.csr_matrix((np.ones(len(text)), (text, column)), (len(sizes), len(rare)))
-    counts = sparse.hstack([sparse.csr_matrix(drawn[:, :-1]), tail], "csr", np.int32)
+    counts = sparse.hstack([without_zeros(drawn[:, :-1]), tail], "csr", np.int32)
     names = [f"{np.exp(x):.0f}" if x < 30 else f"exp({x})" for x in [*np.log(ranks), *rare]]
     return from_matrix(counts, names, tokenizer="zipf")

@@ -297,7 +297,7 @@ def tallies(counts: sparse.csr_matrix, i: Array, j: Array) -> LinedUp:
     return LinedUp(x, y, times, sizes)
 
 
-@compiled()
+@compiled(fastmath={"reassoc"})
 def _products(
     starts: Array, columns: Array, values: Array, i: Array, j: Array, held: Array, out: Array
 ) -> None:
@@ -308,7 +308,7 @@ def _products(
             for entry in first:
                 held[np.uint32(columns[entry])] = values[entry]
         total = 0.0
-        for entry in range(starts[j[k]], starts[j[k] + 1]):
+        for entry in range(np.uint64(starts[j[k]]), np.uint64(starts[j[k] + 1])):
             total += held[np.uint32(columns[entry])] * values[entry]
         out[k] = total
         if k + 1 == len(i) or i[k + 1] != i[k]:

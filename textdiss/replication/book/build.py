@@ -1,6 +1,7 @@
 """What a chapter does differently when the book is being built, and what it hands to a page."""
 
 import os
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,23 @@ import pandas as pd
 from textdiss import storage
 from textdiss.locations import DATA, build_folder
 from textdiss.stats.estimate import Estimate
+
+
+def page_folder() -> Path | None:
+    """During a build, return where the page that is running keeps its files.
+
+    A chapter has a folder of its own, which is emptied before it runs, so that nothing outlives it.
+    """
+    own = os.environ.get("TEXTDISS_CHAPTER")
+    return Path(own) if own else build_folder()
+
+
+def kept_files(pattern: str) -> list[Path]:
+    """Return the files of some name that the chapters have kept in this build."""
+    folder = build_folder()
+    if not folder or not (files := sorted(folder.rglob(pattern))):
+        raise FileNotFoundError(f"A chapter writes {pattern} as it runs: use make book.")
+    return files
 
 
 def check(holds: object, sentence: str) -> None:
@@ -26,7 +44,7 @@ def check(holds: object, sentence: str) -> None:
 
 def share(name: str, scores: pd.DataFrame) -> None:
     """During a build, keep a table of estimates for a later page, which reads it with `shared`."""
-    if not (folder := build_folder()):
+    if not (folder := page_folder()):
         return
     cells = scores.stack().dropna()
     columns = {
@@ -42,9 +60,8 @@ def share(name: str, scores: pd.DataFrame) -> None:
 
 def shared(name: str) -> pd.DataFrame:
     """Return the table that a chapter has passed to `share` in this build."""
-    if not (folder := build_folder()):
-        raise FileNotFoundError("The chapters share their scores as they run: use make book.")
-    saved, _ = storage.read_arrays(folder / f"shared-{name}.parquet")
+    (file,) = kept_files(f"shared-{name}.parquet")
+    saved, _ = storage.read_arrays(file)
     fields = zip(*(saved[name] for name in ("value", "samples", "units", "is_share")), strict=True)
     estimates = [
         Estimate(float(value), samples, units=float(units), is_share=bool(is_share))

@@ -16,10 +16,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from textdiss.locations import build_folder
 from textdiss.markup import without_maths
 from textdiss.plots.colours import COLOURS
 from textdiss.plots.labels import plain
+from textdiss.replication.book.build import page_folder
 from textdiss.replication.book.tables import as_markdown, directive_options, measure_name
 from textdiss.stats.estimate import Estimate
 from textdiss.storage import atomic, fingerprint
@@ -208,7 +208,7 @@ def show(caption: str, alt: str, name: str = "") -> None:
     underneath = {"text/html": without_maths(f"<p><i>{html.escape(caption)}</i></p>")}
 
     # The book shows an output's Markdown, and the notebook that it offers shows the rest.
-    if folder := build_folder():
+    if folder := page_folder():
         file = folder / "figures" / f"{fingerprint(saved.getvalue())[:16]}.png"
         with atomic(file) as scratch:
             scratch.write_bytes(saved.getvalue())

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from textdiss.locations import build_folder
-from textdiss.replication.book.build import check
+from textdiss.replication.book.build import check, kept_files, page_folder
 from textdiss.replication.book.tables import Marked, Table, as_markdown
 from textdiss.stats.estimate import Estimate
 
@@ -222,7 +221,7 @@ class Ledger:
     def summary(self) -> pd.DataFrame:
         """Return the rows and, when the book is being built, keep them for the ledger page."""
         table = pd.DataFrame(self.rows, columns=COLUMNS)
-        if folder := build_folder():
+        if folder := page_folder():
             folder.mkdir(parents=True, exist_ok=True)
             table.to_parquet(folder / f"ledger-{self.chapter}.parquet")
         return table.drop(columns="chapter")
@@ -230,10 +229,7 @@ class Ledger:
 
 def whole_ledger() -> pd.DataFrame:
     """Return the rows that the chapters have kept in this build."""
-    folder = build_folder()
-    if not folder or not (files := sorted(folder.glob("ledger-*.parquet"))):
-        raise FileNotFoundError("The chapters write the ledger as they run: use make book.")
-    return pd.concat(map(pd.read_parquet, files), ignore_index=True)
+    return pd.concat(map(pd.read_parquet, kept_files("ledger-*.parquet")), ignore_index=True)
 
 
 def _badge(verdict: str) -> Marked:
