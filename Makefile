@@ -19,10 +19,10 @@ book: $(INSTALLED)
 	$(BIN)/jupyter-book build . --config book/_config.yml --toc book/_toc.yml --all -W --keep-going
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest -n auto -m "not simulation"
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not simulation"
 
 test-all: $(INSTALLED)
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 # The whole project is served, so that a chapter's links to the manual open. The settings in
 # book/_lab render those pages, and draw every cell at once: jupyterlab-myst fills in the numbers

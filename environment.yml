@@ -25,6 +25,7 @@ dependencies:
   - pyarrow>=17
   - pypdfium2>=5
   - pytest>=8
+  - pytest-xdist>=3.6
   - python-dateutil>=2.9
   - python-docx>=1.1
   - pyyaml>=6

@@ -15,10 +15,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """With a worker on each core, a library's own threads would only get in the way."""
+    if getattr(config.option, "numprocesses", None):
+        for library in ("OMP", "OPENBLAS", "MKL"):
+            os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXTDISS_CACHE", str(tmp_path / "cache"))
-    for name in ("TEXTDISS_CORPUS", "TEXTDISS_RESULTS"):
+    for name in ("TEXTDISS_CORPUS", "TEXTDISS_RESULTS", "TEXTDISS_CHAPTER"):
         monkeypatch.delenv(name, raising=False)
 
 

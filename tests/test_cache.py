@@ -59,6 +59,14 @@ def test_a_changed_corpus_is_computed_again(corpus, computed):
     assert computed(corpus)
 
 
+def test_one_word_of_a_long_vocabulary_is_a_change():
+    words, last = [f"w{k}" for k in range(20_000)], td.cached(lambda words: words[-1])
+    assert last(words) == "w19999"
+    for other in ("other", 1, True):
+        words[-1] = other
+        assert repr(last(words)) == repr(other)
+
+
 def test_a_changed_parameter_or_reference_is_computed_again(corpus, computed):
     measures = [td.JSD(1), td.JSD(1.35), td.CosineDelta(reference=corpus)]
     measures.append(td.CosineDelta(reference=corpus.select(corpus.ids[1:])))

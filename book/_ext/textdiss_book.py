@@ -1,6 +1,7 @@
 """What the book needs of Sphinx that its settings cannot say."""
 
 import re
+from functools import cache
 from typing import Any
 
 import textdiss_archive
@@ -13,6 +14,11 @@ def _link_to_references(app: Any, env: Any) -> None:
     for work in env.get_domain("cite").citations:
         anchors = env.metadata[work.bibliography_key.docname].setdefault("myst_slugs", {})
         anchors[work.key] = (None, work.citation_id, work.key)
+
+
+def _read_each_page_once(app: Any, builder: Any) -> None:
+    """Sphinx loads a whole chapter for each link to a table, and the ledger has hundreds."""
+    app.env.get_doctree = cache(app.env.get_doctree)
 
 
 def _theme(app: Any, config: Any) -> None:
@@ -56,6 +62,7 @@ def _real_dashes(app: Any, what: str, name: str, obj: Any, options: Any, lines: 
 
 def setup(app: Any) -> dict[str, bool]:
     app.connect("env-updated", _link_to_references, priority=600)  # once they are listed
+    app.connect("write-started", _read_each_page_once)
     app.connect("config-inited", _theme)
     app.connect("html-page-context", _without_thebe)
     app.connect("autodoc-process-signature", _plain_signature)

@@ -116,8 +116,9 @@ def run_chapters(chapters: list[Path], home: Path) -> dict[Path, Run]:
     for folder in set(home.glob("*")) - {home / chapter.stem for chapter in chapters}:
         shutil.rmtree(folder)
     shared = _shared_key()
-    # The later chapters are the longer ones, so with them first the cores finish together.
-    keys = {chapter: _key(chapter, shared) for chapter in sorted(chapters, reverse=True)}
+    # A long chapter is mostly a slow one, and with those first the cores finish together.
+    longest_first = sorted(chapters, key=lambda chapter: -chapter.stat().st_size)
+    keys = {chapter: _key(chapter, shared) for chapter in longest_first}
     with ThreadPoolExecutor(cpu_count()) as pool:
         jobs = {c: pool.submit(_up_to_date, c, home / c.stem, key) for c, key in keys.items()}
         try:

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from skbio.stats.distance import DistanceMatrix, permanova, permdisp
@@ -24,15 +25,16 @@ def beside_scikit_bio(books):
     """Give both the same table of distances, with each book as a unit, and 999 permutations."""
     table, labels = td.pairwise(books), books.metadata["fiction"].tolist()
     matrix = DistanceMatrix(table.to_numpy())
-    # Where length goes with the groups, only ours regresses it out, and skips its test of spread.
-    equal = replace(books, lengths=np.full(len(books), books.lengths.max()))
-    ours = seconds(lambda: td.compare_groups(equal, "fiction", False, table), 3)
+    call = partial(td.compare_groups, books, "fiction", False, table)
+    assert np.isfinite(call().spread_p_value)  # so it has made both tests
+    ours = seconds(call, 3)
     of_centres = seconds(lambda: permanova(matrix, labels, seed=0), 3)
-    of_spread = seconds(lambda: permdisp(matrix, labels, test="centroid", seed=0), 3)
     yield "compare_groups on a table of distances, each book a unit", ours, "s"
     yield "scikit-bio's permanova on that table", of_centres, "s"
-    yield "scikit-bio's permdisp, with centroids", of_spread, "s"
-    yield "speed-up over the two together", (of_centres + of_spread) / ours, "times"
+    for test, name in [("median", "medians, its default"), ("centroid", "centroids")]:
+        of_spread = seconds(partial(permdisp, matrix, labels, test=test, seed=0), 3)
+        yield f"its permdisp, with {name}", of_spread, "s"
+        yield f"speed-up over the two, with {test}s", (of_centres + of_spread) / ours, "times"
 
 
 def measure():

@@ -35,7 +35,8 @@ def page(notebook):
             pieces = re.split(r"\{eval\}`(.*?)`", cell.source)  # text, expression, text, ...
             arguments = [piece if n % 2 else repr(piece) for n, piece in enumerate(pieces)]
             notebook.cells[k] = nbformat.v4.new_code_cell(f"print({', '.join(arguments)}, sep='')")
-    NotebookClient(notebook, resources={"metadata": {"path": str(NOTEBOOKS)}}).execute()
+    # A busy kernel may send one printed line in several pieces.
+    NotebookClient(notebook, coalesce_streams=True).execute(cwd=NOTEBOOKS)
     outputs = [output for cell in notebook.cells for output in cell.outputs]
     assert [o.text for o in outputs if o.get("name") == "stderr"] == []
     return "\n".join(o.get("text") or o.data.get("text/html", "") for o in outputs)

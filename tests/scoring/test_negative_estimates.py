@@ -58,6 +58,7 @@ def test_sammons_map_keeps_the_two_books_apart(distances):
     assert not td.sammon(squareform([-0.01]))[0].any(axis=None)
 
 
+@pytest.mark.simulation
 def test_the_permutation_test_and_its_interval_hold_for_one_source():
     corpus = td.theory.zipf_corpus(1.3, [600, 3000] * 100, seed=0)
     options = {"measure": td.NESS(200), "permute": "words", "draws": 99}

@@ -17,11 +17,13 @@ def found(first, second, **options):
 
 
 @pytest.mark.parametrize(("permute", "least", "most"), [("blocks", 0, 0.1), ("words", 0.5, 1)])
+@pytest.mark.simulation
 def test_only_as_a_bag_of_words_does_a_speech_differ_from_itself(paragraphs, permute, least, most):
     p_values = [found(own[::2], own[1::2], permute=permute).p_value for own in paragraphs]
     assert least <= np.mean(np.array(p_values) <= 0.05) <= most
 
 
+@pytest.mark.simulation
 def test_nor_do_random_piles_of_its_passages(paragraphs):
     rng, p_values = np.random.default_rng(0), []
     for words in (" ".join(own).split() for own in paragraphs * 3):

@@ -65,17 +65,20 @@ def random_parties(speeches, trials, parties=2, presidents=None, **options):
 
 
 @pytest.mark.parametrize(("parties", "presidents"), [(2, None), (5, None), (2, 10)])
+@pytest.mark.simulation
 def test_a_meaningless_grouping_scores_one_half(speeches, parties, presidents):
     mean, false_positives = random_parties(speeches, 100, parties, presidents)
     assert mean == pytest.approx(0.5, abs=0.02)
     assert false_positives <= 0.08
 
 
+@pytest.mark.simulation
 def test_it_does_not_if_the_texts_are_said_to_be_independent(speeches):
     mean, false_positives = random_parties(speeches, 30, presidents=10, unit=False)
     assert mean > 0.53 and false_positives > 0.08
 
 
+@pytest.mark.simulation
 def test_the_interval_is_for_the_groups_at_hand(passages):
     corpus, measure = passages
     some = corpus.select(np.random.default_rng(0).choice(corpus.ids, 300, replace=False))
@@ -93,6 +96,7 @@ def auc_of_all_pairs(distances, groups):
 @pytest.mark.parametrize(
     ("groups", "texts"), [(2, 2), (2, 15), (3, 4), (3, 15), (9, 15), (10, 2), (20, 3), (50, 2)]
 )
+@pytest.mark.simulation
 def test_the_interval_covers_a_real_effect(passages, groups, texts):
     """The truth is the score of all the passages, of these presidents or, from ten up, of all."""
     corpus, measure = passages
@@ -121,6 +125,7 @@ def test_the_interval_covers_a_real_effect(passages, groups, texts):
 
 
 @pytest.mark.parametrize("groups", [2, 3, 9, 10, 50])
+@pytest.mark.simulation
 def test_the_interval_covers_one_half_when_texts_are_grouped_at_random(passages, groups):
     corpus, measure = passages
     rng, covered = np.random.default_rng(0), []

@@ -32,12 +32,13 @@ def test_pieces_have_the_length_and_only_their_work_s_words(works, length):
         assert length > 500 or (parts == whole).all()
 
 
-def test_whitening_is_the_inverse_of_the_shrunk_covariance(works):
-    space = Space(works, 40, exponent=0.5)
+@pytest.mark.parametrize("words", [40, 1300])  # only common ones, and rare ones too
+def test_whitening_is_the_inverse_of_the_shrunk_covariance(works, words):
+    space = Space(works, words, exponent=0.5)
     centred = space.roots(works.texts).toarray() - space.centre
     residuals = centred - space.profiles[works.authors]
     ridge = 0.3 * np.square(residuals).sum(axis=1).mean()
-    inverse = np.linalg.inv(np.eye(40) + residuals.T @ residuals / ridge)
+    inverse = np.linalg.inv(np.eye(words) + residuals.T @ residuals / ridge)
     assert np.allclose(space.weigh(centred), centred @ inverse, atol=1e-5)
 
 

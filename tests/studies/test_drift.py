@@ -38,6 +38,7 @@ def test_a_planted_break_is_found(brown_and_lob, moment):
 
 
 @pytest.mark.parametrize("shuffled", ["texts", "presidents"])
+@pytest.mark.simulation
 def test_shuffled_years_seldom_show_a_change(union, between_addresses, shuffled):
     rng, years = np.random.default_rng(0), union.metadata["year"]
     presidents, _ = pd.factorize(union.metadata["president"])
@@ -66,6 +67,7 @@ def test_the_addresses_grow_apart_and_never_level_off(union):
 
 
 @pytest.mark.parametrize("years", [np.arange(80), np.r_[0:40, 48:88]], ids=["even", "with a gap"])
+@pytest.mark.simulation
 def test_steady_change_has_no_fastest_moment(brown_and_lob, years):
     """Each text draws its words from a mixture of two genres, which shifts evenly with time."""
     genres = brown_and_lob.keep(most_frequent=2000).pool("genre")

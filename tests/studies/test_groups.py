@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 from itertools import combinations
 
@@ -51,6 +52,48 @@ def test_on_a_line_it_is_an_analysis_of_variance_and_levenes_test():
     assert result.spread_p_value == pytest.approx(levene, abs=0.02)
 
 
+@pytest.mark.parametrize("sizes", [[3] * 30, [40, 30, 3, 3, 4, 5], [30, 30, 30]])
+def test_groups_of_any_sizes_have_the_plain_effect_and_spreads(sizes):
+    rng = np.random.default_rng(0)
+    groups = rng.permutation(np.repeat([f"g{k:02}" for k in range(len(sizes))], sizes))
+    points, corpus = pd.DataFrame(rng.normal(size=(len(groups), 3))), labelled(g=groups)
+    result = td.compare_groups(corpus, "g", measure=table_of(corpus, cdist(points, points)))
+    squares = np.square(points - points.groupby(groups).transform("mean")).sum(axis=1)
+    assert result.effect == pytest.approx(1 - squares.mean() / points.var(ddof=0).sum())
+    assert result.chance_effect == pytest.approx((len(sizes) - 1) / (len(groups) - 1), rel=0.06)
+    spreads = np.sqrt(squares).groupby(groups).mean() * np.sqrt(sizes / np.subtract(sizes, 1))
+    assert result.groups["spread"].tolist() == pytest.approx(spreads.tolist())
+
+
+@pytest.mark.parametrize(("call", "tables"), [(td.compare_groups, 1.5), (td.drift, 2)])
+def test_many_texts_take_little_more_memory_than_their_table(call, tables):
+    n = 3000
+    corpus = labelled(g=np.arange(n) % 2 if call is td.compare_groups else np.arange(n) % 5)
+    call(corpus.select(corpus.ids[:100]), "g", measure="jaccard")  # loads the compiled loops
+    tracemalloc.start()
+    call(corpus, "g", measure="jaccard", draws=20)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < tables * 8 * n**2
+
+
+@pytest.mark.parametrize("call", [td.compare_groups, td.drift])
+def test_too_many_texts_are_refused_before_the_units_are_sought(call, monkeypatch):
+    monkeypatch.setattr(td.limits, "MAX_MATRIX_TEXTS", 10)
+    with_one_unit = labelled(g=[0, 1] * 6, u="a" * 12)
+    with pytest.raises(ValueError, match="12 texts are over the limit of 10.*corpus.pool"):
+        call(with_one_unit, "g", "u")
+
+
+def test_a_table_of_distances_is_left_as_it_was():
+    corpus = labelled(g=[0, 1] * 6)
+    table = table_of(corpus, cdist(*[np.arange(12.0)[:, None]] * 2))
+    before = table.copy()
+    for call in (td.compare_groups, td.drift):
+        call(corpus, "g", measure=table)
+    assert table.equals(before)
+
+
 def test_a_unit_counts_once_as_the_centre_of_its_texts():
     units = np.repeat(np.arange(8), [1, 9, 2, 3, 1, 4, 2, 6])
     points = np.random.default_rng(1).normal(size=(len(units), 3)) + 0.5 * (units[:, None] < 4)
@@ -91,6 +134,7 @@ def test_a_planted_word_is_a_difference(addresses):
     assert td.compare_groups(td.read_corpus(passages), "planted", measure="jsd").p_value < 0.01
 
 
+@pytest.mark.simulation
 def test_random_labels_of_presidents_are_rejected_at_the_nominal_rate(union, random_halves):
     passages = union.passages(1000)
     openings = passages.select(passages.metadata.query("start == 0").index).keep(most_frequent=500)
@@ -108,6 +152,7 @@ def test_random_labels_of_presidents_are_rejected_at_the_nominal_rate(union, ran
 
 
 @pytest.mark.parametrize("sizes", [[3] * 20, [3, 40]])
+@pytest.mark.simulation
 def test_small_random_groups_seldom_differ_in_spread(union, sizes):
     distances, rng = td.pairwise(union, "jsd"), np.random.default_rng(0)
     groups, p_values = np.repeat(np.arange(len(sizes)), sizes), []

@@ -75,6 +75,7 @@ def test_the_columns_are_what_they_say(brown_and_lob):
     assert [row.low, row.high] == pytest.approx(resampled.confidence_interval, abs=0.02)
 
 
+@pytest.mark.simulation
 def test_random_labels_of_presidents_seldom_give_a_keyword(union, random_halves):
     tables = [
         td.keywords(corpus, "half", "president") for corpus in random_halves(union, "president", 60)

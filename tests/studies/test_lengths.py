@@ -62,6 +62,7 @@ NO_DIFFERENCE = {
 
 @pytest.mark.filterwarnings("ignore::textdiss.PowerWarning")
 @pytest.mark.parametrize("case", NO_DIFFERENCE)
+@pytest.mark.simulation
 def test_length_alone_is_seldom_a_finding(tokens, case):
     """Left as they are, these texts would differ every time."""
     rng = np.random.default_rng(0)
@@ -69,6 +70,7 @@ def test_length_alone_is_seldom_a_finding(tokens, case):
     assert np.mean(found, axis=0).max() <= 0.2 and np.mean(found) <= 0.08
 
 
+@pytest.mark.simulation
 def test_nor_is_it_in_counts_of_openings(tokens):
     """An address opens with formulas, which are a larger part of a short one."""
     rng = np.random.default_rng(0)
@@ -78,6 +80,7 @@ def test_nor_is_it_in_counts_of_openings(tokens):
         assert result.p_value > 0.05 and "taken out of the test" in result.method
 
 
+@pytest.mark.simulation
 def test_nor_is_it_in_a_table_of_distances(tokens):
     rng, p_values = np.random.default_rng(0), []
     for _ in range(40):

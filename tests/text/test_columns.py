@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from textdiss.text.matrices import columns_for, dense_columns_for, row_sums
+from textdiss.text.matrices import columns_for, dense_columns_for, row_sums, without_zeros
 
 WORDS = tuple("abcdefgh")
 
@@ -18,6 +18,19 @@ def some_counts(rows):
 def test_rows_are_summed_across_batches_and_empty_rows():
     counts = some_counts(700)
     assert row_sums(sparse.csr_matrix(counts)).tolist() == counts.sum(axis=1).tolist()
+
+
+def test_a_table_loses_its_zeros_as_in_scipy():
+    for table in (some_counts(30), some_counts(30).T):
+        ours, scipys = without_zeros(table), sparse.csr_matrix(table)
+        assert ours.nnz == scipys.nnz and (ours != scipys).nnz == 0
+
+
+def test_a_vocabulary_that_is_edited_in_place_is_read_again():
+    counts, words = sparse.csr_matrix(some_counts(50)), list(WORDS)
+    before = dense_columns_for(counts, words, ["a"])
+    words.reverse()
+    assert np.array_equal(dense_columns_for(counts, words, ["h"]), before) and before.any()
 
 
 def test_a_sum_may_pass_32_bits():

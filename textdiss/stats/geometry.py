@@ -18,7 +18,7 @@ _CELLS_AT_ONCE = 2**20
 
 def squared_in_place(distances: np.ndarray) -> np.ndarray:
     """Square a table of distances. A negative estimate, as from NESS, stays below zero."""
-    for rows in in_parts(*distances.shape, _CELLS_AT_ONCE):
+    for rows in in_parts(len(distances), len(distances), _CELLS_AT_ONCE):
         distances[rows] *= np.abs(distances[rows])
     return distances
 

@@ -220,15 +220,18 @@ def _mean_to_own_group(squares: np.ndarray, labellings: np.ndarray) -> np.ndarra
     Each row of ``labellings`` is a permutation of the groups. For a large group, all the rows are
     one product of matrices. For a small one, it is quicker to look up its few pairs.
     """
-    means, sizes = np.empty(labellings.shape), np.bincount(labellings[0])
+    means, sizes = np.zeros(labellings.shape), np.bincount(labellings[0])
     is_large = sizes >= _LARGE_GROUP * len(squares)
+    to_the_rest = squares.sum(axis=0)
     for group in np.flatnonzero(is_large):
         is_member = labellings == group
-        np.copyto(means, (is_member / sizes[group]) @ squares, where=is_member)
+        is_all_that_is_left = is_large.all() and group == len(sizes) - 1
+        sums = to_the_rest if is_all_that_is_left else is_member.astype(float) @ squares
+        means, to_the_rest = np.where(is_member, sums / sizes[group], means), to_the_rest - sums
     for size in np.unique(sizes[~is_large]):
-        rows, members = np.nonzero((sizes == size)[labellings])
-        by_group = np.argsort(rows * len(sizes) + labellings[rows, members], kind="stable")
-        rows, members = rows[by_group].reshape(-1, size), members[by_group].reshape(-1, size)
+        of_row, of_column = np.nonzero((sizes == size)[labellings])
+        by_group = np.lexsort([labellings[of_row, of_column], of_row]).reshape(-1, size)
+        rows, members = of_row[by_group], of_column[by_group]
         for part in in_parts(len(members), size**2, _CELLS_AT_ONCE):
             own = members[part]
             means[rows[part], own] = squares[own[:, :, None], own[:, None]].mean(axis=2)
