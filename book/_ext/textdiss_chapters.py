@@ -12,7 +12,7 @@ from myst_nb.sphinx_ import NbMetadataCollector
 from sphinx.errors import SphinxError
 from textdiss_runs import ChapterError, Run, run_chapters, with_outputs
 
-from textdiss.locations import build_folder
+from textdiss.replication.book.build import pages_folder
 
 _runs: dict[str, Run] = {}  # by page
 
@@ -23,11 +23,11 @@ def is_chapter(page: str) -> bool:
 
 def _run_chapters(app: Any, env: Any, docnames: list[str]) -> None:
     """Run the chapters before any page that sums them up is read."""
-    if not (folder := build_folder()):
+    if not (folder := pages_folder()):
         raise SphinxError("TEXTDISS_RESULTS is not set. Use make book, or see book/install.md.")
     pages = {Path(env.doc2path(page)): page for page in filter(is_chapter, env.found_docs)}
     try:
-        runs = run_chapters(list(pages), folder / "chapters")
+        runs = run_chapters(list(pages), folder)
     except ChapterError as error:
         raise SphinxError(str(error)) from None
     _runs.update({page: runs[path] for path, page in pages.items()})

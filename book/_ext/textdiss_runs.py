@@ -81,7 +81,7 @@ def _execute(chapter: Path, folder: Path, key: str) -> Run:
             values.append(value["data"])
 
     client = NotebookClient(notebook, record_timing=False, on_cell_start=evaluate_roles)
-    environment = os.environ | _ONE_THREAD | {"TEXTDISS_CHAPTER": str(folder)}
+    environment = os.environ | _ONE_THREAD | {"TEXTDISS_CHAPTER": folder.name}
     client.execute(cwd=chapter.parent, env=environment)
     return Run(
         key=key,
@@ -114,7 +114,7 @@ def run_chapters(chapters: list[Path], home: Path) -> dict[Path, Run]:
     If some fail, the rest still run, and the error names each that failed.
     """
     for folder in set(home.glob("*")) - {home / chapter.stem for chapter in chapters}:
-        shutil.rmtree(folder)
+        shutil.rmtree(folder, ignore_errors=True)
     shared = _shared_key()
     # A long chapter is mostly a slow one, and with those first the cores finish together.
     longest_first = sorted(chapters, key=lambda chapter: -chapter.stat().st_size)

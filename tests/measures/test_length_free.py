@@ -105,6 +105,7 @@ def two_books(sample):
 
 @pytest.mark.parametrize("sources", [1, 2])
 @pytest.mark.parametrize(("n", "ratio"), list(product([1000, 10_000, 100_000], [1, 10, 100])))
+@pytest.mark.simulation
 def test_on_independent_words_the_mean_is_the_true_value(two_books, sources, n, ratio):
     p, q, repeats = two_books[0], two_books[sources - 1], 150
     rng = np.random.default_rng([sources, n, ratio])

@@ -1,6 +1,7 @@
 """A few pairs, a list of pairs and a matrix are computed in three ways, which must agree."""
 
 from decimal import Decimal, localcontext
+from functools import cache
 from itertools import combinations
 
 import numba
@@ -27,6 +28,11 @@ def texts():
     return td.Corpus.from_counts(sparse.csr_matrix(rows), vocabulary=words)
 
 
+@cache  # the texts share most of their frequencies, and a power to 60 digits is slow
+def entropy_term(f, alpha):
+    return -f * f.ln() if alpha == 1 else (f**alpha - f) / (1 - alpha)
+
+
 def by_definition(x, y, alpha, weighted):
     with localcontext(prec=60):
         n, m, alpha = int(x.sum()), int(y.sum()), Decimal(alpha)
@@ -34,7 +40,7 @@ def by_definition(x, y, alpha, weighted):
         p, q = ([Decimal(int(count)) / total for count in c] for c, total in ((x, n), (y, m)))
 
         def entropy(p):
-            return sum(-f * f.ln() if alpha == 1 else (f**alpha - f) / (1 - alpha) for f in p if f)
+            return sum(entropy_term(f, alpha) for f in p if f)
 
         mixture = [a * f + (1 - a) * g for f, g in zip(p, q, strict=True)]
         return float(entropy(mixture) - a * entropy(p) - (1 - a) * entropy(q))

@@ -6,6 +6,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from textdiss_runs import ChapterError, run_chapters, with_outputs
 
 from textdiss import cache, locations
+from textdiss.replication.book import whole_ledger
+from textdiss.replication.book.build import pages_folder
 
 CODE = "x = int(open('../number.txt').read())\nprint(x)"
 PROSE = "It is {eval}`x`, and twice that is {eval}`2 *\nx`."
@@ -22,8 +24,9 @@ def write(save):
 
 
 @pytest.fixture
-def build(tmp_path):
-    return lambda *chapters: list(run_chapters(list(chapters), tmp_path / "runs").values())
+def build(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTDISS_RESULTS", str(tmp_path / "results"))
+    return lambda *chapters: list(run_chapters(list(chapters), pages_folder()).values())
 
 
 def test_a_role_is_evaluated_in_its_place_and_new_prose_needs_no_run(write, build):
@@ -65,9 +68,15 @@ def test_a_failure_is_named_each_time_and_the_other_chapters_are_kept(write, bui
     assert capsys.readouterr().out.count("Ran chapter.ipynb") == 1
 
 
-def test_what_a_chapter_kept_goes_when_it_is_edited_or_removed(write, build, tmp_path):
-    keeps = "import os; os.makedirs(folder := os.environ['TEXTDISS_CHAPTER'] + '/ledger')"
-    build(write(keeps, "", "edited"), write(keeps, "", "removed"))
-    assert len(list(tmp_path.rglob("ledger"))) == 2
-    build(write(name="edited"))
-    assert not list(tmp_path.rglob("ledger"))
+def test_the_ledger_has_only_what_the_chapters_now_say(write, build):
+    keeps = """
+from textdiss.replication.book import Ledger
+ledger = Ledger("{}")
+ledger.untestable("§1", "a claim", "1", "The texts are lost.")
+ledger.summary()
+"""
+    kept, *others = (write(keeps.format(name), "", name) for name in ("kept", "edited", "removed"))
+    build(kept, *others)
+    assert whole_ledger()["chapter"].tolist() == ["edited", "kept", "removed"]
+    build(kept, write(name="edited"))
+    assert whole_ledger()["chapter"].tolist() == ["kept"]

@@ -59,6 +59,7 @@ def test_it_beats_cosine_delta_and_is_calibrated(presidents, held_passages):
     assert (verdicts["tested_length"] == 500).all() and verdicts["far"].mean() < 0.15
 
 
+@pytest.mark.simulation
 def test_labels_given_to_works_at_random_are_seen_to_be_worthless(where):
     """A test that left out passages, and not works, would find each essay's other passages."""
     passages = where(td.datasets.federalist(window=250), "author == 'Hamilton'")

@@ -53,6 +53,7 @@ def test_without_a_background_the_candidates_calibrate_each_other(presidents, he
     assert calibration_error(np.r_[same, different], np.repeat([1, 0], len(same))) < 0.1
 
 
+@pytest.mark.simulation
 def test_writers_who_are_all_one_person_give_even_odds(where, recwarn):
     essays = where(td.datasets.federalist(), "author == 'Hamilton'")
     asked, rng, found = (

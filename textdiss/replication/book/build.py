@@ -11,19 +11,25 @@ from textdiss.locations import DATA, build_folder
 from textdiss.stats.estimate import Estimate
 
 
+def pages_folder() -> Path | None:
+    """During a build, return the folder in which each chapter has one of its own."""
+    folder = build_folder()
+    return folder / "pages" if folder else None
+
+
 def page_folder() -> Path | None:
     """During a build, return where the page that is running keeps its files.
 
-    A chapter has a folder of its own, which is emptied before it runs, so that nothing outlives it.
+    That folder is emptied before the page runs, so that nothing outlives what made it.
     """
-    own = os.environ.get("TEXTDISS_CHAPTER")
-    return Path(own) if own else build_folder()
+    folder = pages_folder()
+    return folder / os.environ.get("TEXTDISS_CHAPTER", "others") if folder else None
 
 
 def kept_files(pattern: str) -> list[Path]:
     """Return the files of some name that the chapters have kept in this build."""
-    folder = build_folder()
-    if not folder or not (files := sorted(folder.rglob(pattern))):
+    folder = pages_folder()
+    if not folder or not (files := sorted(folder.glob(f"*/{pattern}"))):
         raise FileNotFoundError(f"A chapter writes {pattern} as it runs: use make book.")
     return files
 
