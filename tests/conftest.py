@@ -1,4 +1,3 @@
-import gc
 import os
 from collections import Counter
 from importlib.resources import files
@@ -21,11 +20,6 @@ def pytest_configure(config):
     if getattr(config.option, "numprocesses", None):
         for library in ("OMP", "OPENBLAS", "MKL"):
             os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-
-
-def pytest_collection_finish():
-    """Spare the garbage collector from going through all the imported libraries again and again."""
-    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -65,6 +65,6 @@ def measure():
     yield "the same by the default, Cosine Delta", taken, "s"
     yield "peak memory by the default", memory, "GB"
     for n in (TEXTS, FEW_TEXTS):
-        taken, memory = one_pair(n)
+        taken, memory = in_new_process(one_pair, n)
         yield f"one pair out of {n:,}, by {len(OF_TWO_TEXTS)} measures in turn", taken, "s"
         yield f"memory for the pair out of {n:,}", memory, "MB"

@@ -42,7 +42,7 @@ def compile_kernels():
     texts = {str(k): " ".join(f"w{word}" for word in range(k, k + 30)) for k in range(40)}
     groups = pd.DataFrame({"group": np.arange(40) // 2}, list(texts))
     corpus = td.Corpus.from_texts(texts, groups)
-    td.evaluate(corpus, "group", ["jsd", "jaccard"])
+    td.evaluate(corpus, "group", ["jsd", "jaccard"], unit=False)
     for measure in ("jsd", td.JSD(0.65), "jaccard"):
         td.pairwise(corpus, measure)
         td.paired(corpus, [(a, b) for a in texts for b in texts], measure)
