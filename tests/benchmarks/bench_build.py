@@ -18,9 +18,11 @@ def build(project, what):
     """Yield the time of one build, and how many chapters it ran."""
     command = ["make", "book", f"VENV={sys.prefix}", "INSTALLED=", f"PYTHONPATH={project}"]
     start = time.perf_counter()
-    printed = subprocess.check_output(command, cwd=project, text=True, stderr=subprocess.STDOUT)
+    done = subprocess.run(command, cwd=project, text=True, capture_output=True)
+    if done.returncode:
+        raise RuntimeError(f"The build failed:\n{done.stderr}")
     yield what, time.perf_counter() - start, "s"
-    yield f"{what}: chapters run", len(re.findall(r"Ran \S+\.ipynb", printed)), "chapters"
+    yield f"{what}: chapters run", len(re.findall(r"Ran \S+\.ipynb", done.stdout)), "chapters"
 
 
 def add_to(chapter, kind, line):
