@@ -42,7 +42,7 @@ def _insert_outputs(app: Any, page: str, source: list[str]) -> None:
     source[0] = nbformat.writes(notebook)
     app.env.temp_data["values_left"] = iter(run["values"])
     for_colophon = {"mtime": run["finished"], "runtime": run["seconds"], "succeeded": True}
-    NbMetadataCollector.set_exec_data(app.env, page, for_colophon | {"method": "side by side"})
+    NbMetadataCollector.set_exec_data(app.env, page, for_colophon | {"method": "parallel"})
 
 
 class _Eval(EvalRoleAny):

@@ -22,7 +22,7 @@ def build(project, what):
     if done.returncode:
         raise RuntimeError(f"The build failed:\n{done.stderr}")
     yield what, time.perf_counter() - start, "s"
-    yield f"{what}: chapters run", len(re.findall(r"Ran \S+\.ipynb", done.stdout)), "chapters"
+    yield f"{what}: chapters run", len(re.findall(r"Ran \S+\.ipynb", done.stdout)), ""
 
 
 def add_to(chapter, kind, line):
