@@ -1,6 +1,5 @@
 """`Design`: the one reading of a corpus's metadata as groups, units, times, works and copies."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -303,17 +302,11 @@ def _standard_order(corpus: Corpus) -> np.ndarray:
 
     keys: list[tuple[object, ...]] = list(sizes)
     for further_key in (squares, contents):
-        for tied in (rows for rows in _rows_by_key(keys) if len(rows) > 1):
+        alike = group_rows([key] for key in keys).values()
+        for tied in (rows.tolist() for rows in alike if len(rows) > 1):
             for row, value in zip(tied, further_key(tied), strict=True):
                 keys[row] += (value,)
     return np.array(sorted(range(len(corpus)), key=lambda row: (keys[row], corpus.ids[row])))
-
-
-def _rows_by_key(keys: list[tuple[object, ...]]) -> Iterable[list[int]]:
-    rows = defaultdict(list)
-    for row, key in enumerate(keys):
-        rows[key].append(row)
-    return rows.values()
 
 
 def _own(corpus: Corpus, row: int) -> tuple[np.ndarray, np.ndarray]:

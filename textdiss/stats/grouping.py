@@ -71,6 +71,11 @@ class Grouping:
         """A row for each observation, with a one for each of its texts."""
         return indicator(self.text_observations)
 
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """How many tokens each observation has."""
+        return self.members @ self.corpus.lengths.astype(float)
+
     @property
     def median_lengths(self) -> np.ndarray:
         """The median length of each group's texts."""

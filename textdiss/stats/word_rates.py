@@ -28,7 +28,7 @@ class _Rows(NamedTuple):
 
 
 class Rates(NamedTuple):
-    """What is known of some words. The first four have a row for each side."""
+    """What is known of some words. The first five have a row for each side."""
 
     tokens: Array
     users: Array  # how many observations have the word
@@ -124,10 +124,10 @@ def rates_on_sides(sides: Grouping, counts: sparse.csr_matrix, columns: Array) -
     observations, pooled = np.empty(starts[-1], starts.dtype), np.zeros(starts[-1])
     _by_word(rows, lasts, observations, pooled)
 
-    is_whole, lengths = sides.is_whole_unit, sides.members @ sides.corpus.lengths.astype(float)
+    is_whole = sides.is_whole_unit
     numbers = np.where(is_whole, is_whole.cumsum() - 1, ((~is_whole).cumsum() - 1) // 2)
     sums, products, whole, gaps = _split(
-        starts, observations, pooled, lengths, sides.groups, numbers, is_whole
+        starts, observations, pooled, sides.lengths, sides.groups, numbers, is_whole
     )
     tokens, users, of_rates, squares, shared_sums = sums.transpose(1, 2, 0)
     return Rates(

@@ -75,6 +75,10 @@ class Timeline:
     def _ends(self) -> np.ndarray:
         return np.cumsum(len(self.units) - self._first_partners)
 
+    @cached_property
+    def _offsets(self) -> np.ndarray:
+        return self._ends - len(self.units)
+
     def listed(self, of_pairs: Callable[[int, slice], np.ndarray]) -> np.ndarray:
         """List a value for each pair, given those of one text with some later ones."""
         values, start = np.empty(self._ends[-1]), 0
@@ -88,13 +92,13 @@ class Timeline:
 
     def in_bands(self, bands: np.ndarray) -> PairMeans:
         """Average the distances in each band, given that of each pair."""
-        rows, offsets = np.arange(len(self.units)), self._ends - len(self.units)
-        return pair_means(self.distances, offsets, self.units, rows, rows, bands, bands.max() + 1)
+        rows, kinds = np.arange(len(self.units)), bands.max() + 1
+        return pair_means(self.distances, self._offsets, self.units, rows, rows, bands, kinds)
 
     def around(self, rows: np.ndarray, is_after: np.ndarray) -> PairMeans:
         """Average the distances of some rows: those before a moment, across it, and after it."""
-        offsets, no_bands = self._ends - len(self.units), np.empty(0, np.int8)
-        return pair_means(self.distances, offsets, self.units, rows, is_after * 1, no_bands, 3)
+        sides, no_bands = is_after * 1, np.empty(0, np.int8)
+        return pair_means(self.distances, self._offsets, self.units, rows, sides, no_bands, 3)
 
     @cached_property
     def _nudges(self) -> np.ndarray:
@@ -356,9 +360,8 @@ def _trend(fair: Matched, squares: np.ndarray, draws: int, seed: int) -> tuple[f
 def _curve(timeline: Timeline) -> pd.DataFrame:
     """Sort the pairs into bands of about equal size by their gap in time, and average each."""
     most = min(_BANDS, (timeline.units.max() + 1) // 2)
-    levels = np.arange(1, most + 1) / most
-    ends = np.unique(np.quantile(timeline.gaps(), levels, method="higher", overwrite_input=True))
     gaps = timeline.gaps()
+    ends = np.unique(np.quantile(gaps, np.arange(1, most + 1) / most, method="higher"))
     bands = np.zeros(len(gaps), np.int8)
     for end in ends:
         bands += gaps > end

@@ -148,7 +148,7 @@ def _contrasts(
 def _where_most_unusual(sorted_texts: Grouping, counts: sparse.csc_matrix) -> np.ndarray:
     """Return, for each word, the group whose mean rate is most standard errors from the rest's."""
     members, observations = sorted_texts.members, len(sorted_texts.groups)
-    per_token = 1 / (members @ sorted_texts.corpus.lengths)
+    per_token = 1 / sorted_texts.lengths
     sums = (indicator(sorted_texts.groups, weights=per_token) @ members @ counts).tocsr()
     overall = sums.T @ np.ones(sums.shape[0]) / observations
     chosen, furthest = np.zeros(len(overall), int), np.zeros(len(overall))
@@ -250,8 +250,7 @@ class Contrast:
         mean, variance = _moments(rates.sums.sum(0), rates.squares.sum(0), self.sides.sizes.sum())
         one_token = np.zeros(2)
         if not corpus.relative:
-            lengths = self.sides.members @ corpus.lengths
-            one_token = np.bincount(groups, 1 / lengths) / self.sides.sizes
+            one_token = np.bincount(groups, 1 / self.sides.lengths) / self.sides.sizes
         bursts = variance / mean * left_after_pairing
         return bursts, np.maximum(bursts, one_token[:, None])
 

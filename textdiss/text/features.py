@@ -11,6 +11,7 @@ from numbers import Integral
 import numpy as np
 from scipy import sparse
 
+from textdiss.text.matrices import highest_first
 from textdiss.text.tokens import normalised, plain_punctuation, without_stand_ins
 
 
@@ -119,8 +120,8 @@ def most_ubiquitous(
     counts: sparse.csr_matrix, words: Sequence[str], lengths: np.ndarray, size: int | None = None
 ) -> np.ndarray:
     """Return the columns to keep, best first; ties go by spelling."""
-    order = np.lexsort((np.array(words, dtype=object), -ubiquity(counts, lengths).round(12)))
-    return order[: size or feature_count(lengths)]
+    scores, most = ubiquity(counts, lengths).round(12), size or feature_count(lengths)
+    return highest_first(scores, np.arange(len(words)), words, most)
 
 
 def shortlist(counts: sparse.csr_matrix, words: Sequence[str], lengths: np.ndarray) -> np.ndarray:

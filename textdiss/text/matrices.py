@@ -52,7 +52,7 @@ def alphabetical_places(vocabulary: list[str]) -> np.ndarray:
 
 
 def highest_first(
-    values: np.ndarray, columns: np.ndarray, vocabulary: list[str], most: int | None = None
+    values: np.ndarray, columns: np.ndarray, vocabulary: Sequence[str], most: int | None = None
 ) -> np.ndarray:
     """Sort some columns by their values, and ties by their spelling. Keep at ``most`` so many."""
     if most and most < len(columns):
