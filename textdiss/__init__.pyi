@@ -9,6 +9,8 @@ from .io.reading import read_corpus as read_corpus
 from .measures.base import DenseMeasure as DenseMeasure
 from .measures.delta import BurrowsDelta as BurrowsDelta
 from .measures.delta import CosineDelta as CosineDelta
+from .measures.delta import EderDelta as EderDelta
+from .measures.delta import MinMax as MinMax
 from .measures.fitted import Fitted as Fitted
 from .measures.functions import Compact as Compact
 from .measures.jsd import JSD as JSD
@@ -20,7 +22,9 @@ from .measures.names import Learned as Learned
 from .measures.names import Rarefied as Rarefied
 from .measures.names import as_measures as as_measures
 from .measures.profiles import Profile as Profile
+from .measures.residual_cosine import ResidualCosine as ResidualCosine
 from .measures.sampling import redraw as redraw
+from .measures.tfidf import TfIdf as TfIdf
 from .messages import AssumptionWarning as AssumptionWarning
 from .messages import InputWarning as InputWarning
 from .messages import LeakageWarning as LeakageWarning
@@ -30,6 +34,7 @@ from .messages import MismatchWarning as MismatchWarning
 from .messages import PerformanceWarning as PerformanceWarning
 from .messages import PowerWarning as PowerWarning
 from .messages import TextdissWarning as TextdissWarning
+from .scoring.benchmark import benchmark as benchmark
 from .scoring.compare import across_languages as across_languages
 from .scoring.compare import alpha_sweep as alpha_sweep
 from .scoring.compare import distance as distance
@@ -51,6 +56,8 @@ from .scoring.scores import draw_pairs as draw_pairs
 from .scoring.scores import evaluate as evaluate
 from .scoring.scores import score_distances as score_distances
 from .scoring.scores import score_pairs as score_pairs
+from .scoring.tasks import Task as Task
+from .scoring.tasks import benchmark_tasks as benchmark_tasks
 from .stats.auc import auc as auc
 from .stats.design import labels as labels
 from .stats.estimate import Estimate as Estimate

@@ -36,13 +36,18 @@ class Books:
     folder: Path
 
     def has(self, part: str) -> bool:
-        """Whether ``vectors``, ``passages`` or ``budget`` was prepared."""
+        """Whether ``vectors``, ``passages``, ``budget`` or ``years`` was prepared."""
         return (self.folder / f"{part}.parquet").exists()
 
     @cached_property
     def corpus(self) -> Corpus:
-        """The counts, with a vector for each book if there are any."""
-        return self.with_vectors(Corpus.load(self.folder / "counts.parquet"))
+        """The counts, with the books' vectors and years if there are any."""
+        corpus = self.with_vectors(Corpus.load(self.folder / "counts.parquet"))
+        if not self.has("years"):
+            return corpus
+        dated, _ = self.arrays("years")
+        years = pd.Series(dated["year"], dated["id"], float).reindex(corpus.ids).to_numpy()
+        return replace(corpus, metadata=corpus.metadata.assign(year=years))
 
     def with_vectors(self, corpus: Corpus) -> Corpus:
         """Give the folder's texts their vectors, if any were prepared."""
@@ -121,6 +126,9 @@ def books(name: PathLike | None = None) -> Books:
 
 def gutenberg() -> Corpus:
     """Return the shipped sample of 1,500 books: the paper's tokens, and a vector for each.
+
+    The metadata has the ``title``, the ``author``, the author's ``birth`` and ``death``, the
+    ``subjects`` and, for the books whose date is known, the ``year`` of publication.
 
     Examples
     --------

@@ -6,8 +6,8 @@ from joblib.externals.loky import get_reusable_executor
 from timing import compile_kernels, in_new_process, peak_gigabytes, seconds, speeches
 
 import textdiss as td
-from textdiss.replication.prepare import sources
-from textdiss.replication.prepare.gutenberg import raw_books
+from textdiss.io.sources.fetching import local
+from textdiss.io.sources.gutenberg import raw_books
 
 
 def read(folder):
@@ -31,7 +31,7 @@ def at_size(texts, megabytes):
 
 
 def measure():
-    if books := sources.local("gutenberg"):
+    if books := local("gutenberg"):
         kind, texts = "books", (raw.data for _, raw in raw_books([books]))
     else:
         kind, texts = "repeated speeches", cycle(text.encode() for text in speeches())

@@ -3,14 +3,14 @@
 from functools import partial
 
 import textdiss as td
-from textdiss.replication.prepare import sources
-from textdiss.replication.prepare.gutenberg import raw_books
+from textdiss.io.sources.fetching import local
+from textdiss.io.sources.gutenberg import raw_books
 from textdiss.replication.prepare.measures import fit_to_books
 from textdiss.replication.shade_altmann import TASKS, draw_pairs
 
 
 def measure():
-    if not (folder := sources.local("gutenberg")):
+    if not (folder := local("gutenberg")):
         print("\ntokenizers needs the raw books: set TEXTDISS_DATA.")
         return
     paper, raw = td.datasets.gutenberg(), dict(raw_books([folder]))

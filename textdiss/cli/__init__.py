@@ -18,6 +18,7 @@ _COMMANDS = {
         "Score how well each measure separates the groups of a metadata column.",
         "compare",
     ),
+    "benchmark": ("Score measures and models on many tasks and corpora.", "benchmark"),
     "tree": ("Write the tree of the texts, with the support of each group, as Newick.", "trees"),
     "attribute": ("Say which candidate wrote each text, and how sure that is.", "authorship"),
     "groups": ("Test whether the groups of a metadata column differ.", "groups"),

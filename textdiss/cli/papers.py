@@ -8,11 +8,14 @@ from typing import Any
 from textdiss import datasets
 from textdiss.cli.options import user_path
 from textdiss.datasets import Books
+from textdiss.io.sources.fetching import local
+from textdiss.io.sources.gutenberg import MIRROR
 from textdiss.messages import listing
-from textdiss.replication.prepare import forsyth_sharoff, sources
+from textdiss.replication.prepare import forsyth_sharoff
+from textdiss.replication.prepare.benchmark import prepare_benchmark
 from textdiss.replication.prepare.excerpts import prepare_excerpts
 from textdiss.replication.prepare.federalist import prepare_federalist
-from textdiss.replication.prepare.gutenberg import MIRROR, prepare_gutenberg
+from textdiss.replication.prepare.gutenberg import prepare_gutenberg, prepare_years
 from textdiss.replication.prepare.measures import prepare_measures
 from textdiss.replication.prepare.published import prepare_published, published_pairs
 from textdiss.replication.prepare.spgc import RELEASE, prepare_spgc
@@ -108,6 +111,12 @@ def _add_sources(choices: Any) -> None:
         "measures", "Fit style, topic and period to the sample.", lambda a: prepare_measures(a.out)
     )
     source("federalist", "The 85 Federalist essays.", lambda a: prepare_federalist(a.out))
+    years = source("years", "When books were published. Save it in their folder.", _years)
+    years.add_argument("--corpus", help="gutenberg (the default), spgc, or a prepared folder")
+    benchmark = source("benchmark", "The corpora of td.benchmark.", _benchmark)
+    add = benchmark.add_argument
+    add("folder", nargs="?", type=user_path, help="where the sources are; default: TEXTDISS_DATA")
+    add("--embed", action="store_true", help="make vectors too")
     source("published", "Score the first paper's pairs that are in the sample.", _published)
 
 
@@ -174,5 +183,13 @@ def _parallel(args: Namespace) -> None:
         forsyth_sharoff.prepare_pentaglossal(args.out, args.embed)
 
 
+def _years(args: Namespace) -> None:
+    prepare_years(args.out, datasets.books(args.corpus).corpus)
+
+
+def _benchmark(args: Namespace) -> None:
+    prepare_benchmark(args.out, args.folder, args.embed)
+
+
 def _published(args: Namespace) -> None:
-    prepare_published(args.out, datasets.gutenberg(), sources.local("published/scores.csv"))
+    prepare_published(args.out, datasets.gutenberg(), local("published/scores.csv"))

@@ -362,4 +362,5 @@ def _jobs(texts: Texts, recipe: Recipe) -> int:
     if recipe.tokenizer is paper_tokens:
         size *= 10  # it is so much slower
     is_ours = recipe.tokenizer in TOKENIZERS.values()  # a user's may not survive being sent
+    is_ours &= not (recipe.embedder and recipe.embedder.function)  # nor may a user's model
     return -1 if size > _PARALLEL_SIZE and is_ours and not texts.has_excerpts else 1

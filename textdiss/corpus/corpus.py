@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from textdiss.corpus import saving, word_lists
@@ -26,7 +27,7 @@ from textdiss.markup import literal, without_maths
 from textdiss.messages import LeftOutWarning, listing, warn
 from textdiss.storage import PathLike
 from textdiss.text.counting import MAX_COUNT
-from textdiss.text.embeddings import Embed, Embedder
+from textdiss.text.embeddings import Embed, Embedder, checked_vectors
 from textdiss.text.features import Characters, Elastigrams
 from textdiss.text.matrices import columns_for, membership, row_sums
 from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
@@ -120,7 +121,8 @@ class Corpus:
         features
             ``"words"``, `Characters` or `Elastigrams`.
         embed
-            ``True`` for the first paper's model, a model's name or folder, or an `Embedder`.
+            ``True`` for the first paper's model, a model's name or folder, a function from a list
+            of strings to their vectors, or an `Embedder`.
         window, step, remainder
             Cut each text as it is read, as `passages` would afterwards.
         empty
@@ -190,7 +192,8 @@ class Corpus:
         return len(self.ids)
 
     def __repr__(self) -> str:
-        vectors = f", vectors from {self.embed.model}" if self.embed else ""
+        vectors = "" if self.vectors is None else ", vectors"
+        vectors += f" from {self.embed.model}" if self.embed else ""
         size = "relative frequencies" if self.relative else f"{self.lengths.sum():,} tokens"
         return (
             f"Corpus({len(self):,} texts, {size}, "
@@ -247,6 +250,30 @@ class Corpus:
             vectors=None if self.vectors is None else self.vectors[rows],
         )
         return with_text(some, text and text.take(rows))
+
+    def with_vectors(self, vectors: ArrayLike | pd.DataFrame) -> Corpus:
+        """Return the same texts with vectors that were made elsewhere, in place of any others.
+
+        ``vectors`` is an array with a row for each text, in the order of ``ids``, or a DataFrame
+        indexed by the ids. Passages that are cut from the corpus afterwards have no vectors.
+
+        Examples
+        --------
+        >>> import textdiss as td
+        >>> corpus = td.Corpus.from_texts({"a": "one", "b": "two"}).with_vectors([[1, 0], [0, 1]])
+        >>> td.paired(corpus, [("a", "b")], "angular")
+        array([0.5])
+        """
+        if isinstance(vectors, pd.DataFrame):
+            by_id = vectors.rename(index=str)
+            if missing := [text_id for text_id in self.ids if text_id not in by_id.index]:
+                raise ValueError(
+                    f"The table of vectors has no row named {listing(missing)}. Index it by the "
+                    "ids or, if its rows are in their order, pass table.to_numpy()."
+                )
+            vectors = by_id.loc[self.ids]
+        checked = checked_vectors(vectors, len(self), "The table of vectors")
+        return replace(self, vectors=checked, embed=None)
 
     def passages(self, window: int, step: int | None = None, *, remainder: str = "drop") -> Corpus:
         """Cut each text into passages of ``window`` tokens. That needs the running text.
@@ -458,10 +485,12 @@ def _least_tokens(corpus: Corpus) -> np.ndarray:
     return _TOKENS_PER_SPACE * (corpus.counts @ np.char.startswith(corpus.vocabulary, " "))
 
 
-def can_be_cut(corpus: Corpus) -> bool:
-    """Whether the corpus has its running text, and the tokeniser to read that with."""
+def can_be_cut(corpus: Corpus, reads: str = "counts") -> bool:
+    """Whether the corpus has its running text, and all it takes to make what a measure reads."""
     text = running_text(corpus)
-    return text is not None and text.tokenizer is not None
+    has_model = corpus.embed is not None and not corpus.embed.is_lost
+    lacks_model = reads == "vectors" and corpus.vectors is not None and not has_model
+    return text is not None and text.tokenizer is not None and not lacks_model
 
 
 def without_vectors(corpus: Corpus) -> Corpus:

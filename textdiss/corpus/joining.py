@@ -74,8 +74,13 @@ def check_no_dropped_words(corpus: Corpus, other: Corpus) -> None:
 
 def check_same_vectors(corpus: Corpus, other: Corpus) -> None:
     """Refuse two corpora whose vectors lie in different spaces."""
-    if corpus.embed != other.embed:
+    functions = [each.embed.function for each in (corpus, other) if each.embed]
+    functions_differ = None not in functions and functions[:1] != functions[1:]
+    if corpus.embed != other.embed or functions_differ:
         raise ValueError("The corpora were embedded differently. Give both the same embed=.")
+    widths = {each.vectors.shape[1] for each in (corpus, other) if each.vectors is not None}
+    if len(widths) > 1:
+        raise ValueError(f"The corpora's vectors have {min(widths)} and {max(widths)} numbers.")
     if corpus.embed and other.embed and corpus.embed.as_written != other.embed.as_written:
         raise ValueError(
             "One corpus was embedded as written and the other as tokens, which adds to every "
@@ -110,7 +115,7 @@ def _stacked(
     if relative := any(part.relative for part in parts):
         counts, lengths = counts.multiply(1 / lengths[:, None]).tocsr(), np.ones_like(lengths)
     vectors = [p.vectors for p in parts if p.vectors is not None and p.embed == first.embed]
-    has_vectors = len(vectors) == len(parts)
+    has_vectors = len(vectors) == len(parts) and len({v.shape[1] for v in vectors}) == 1
     # Only a measure that takes any tokeniser meets two, and it must know of any punctuation.
     last = parts[-1].tokenizer
     return from_matrix(

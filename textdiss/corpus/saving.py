@@ -12,7 +12,7 @@ from scipy import sparse
 from textdiss import storage
 from textdiss.corpus.running_text import RunningText, packed
 from textdiss.storage import PathLike
-from textdiss.text.embeddings import stored_embedder
+from textdiss.text.embeddings import embedder_fields, stored_embedder
 from textdiss.text.features import Characters, Elastigrams
 from textdiss.text.tokens import TOKENIZERS
 
@@ -46,7 +46,10 @@ def write(path: PathLike, corpus: Any, text: RunningText | None) -> None:
         features = {"characters": features.n}
     recorded = ("tokenizer", "relative", "selection", "is_word_list")
     header = {name: getattr(corpus, name) for name in recorded}
-    header |= {"features": features, "embed": asdict(corpus.embed) if corpus.embed else None}
+    header |= {
+        "features": features,
+        "embed": embedder_fields(corpus.embed) if corpus.embed else None,
+    }
     storage.write_table(
         pa.table(columns),
         path,
@@ -74,6 +77,7 @@ def read(path: PathLike) -> dict[str, Any]:
         for name, column in zip(table.column_names, table.columns, strict=True)
         if name.startswith("metadata:")
     }
+    has_vectors = "vector" in table.column_names
     features, text = header["features"], None
     if "characters" in features:
         features = Characters(features["characters"])
@@ -89,7 +93,7 @@ def read(path: PathLike) -> dict[str, Any]:
         "metadata": pd.DataFrame(columns, index=range(len(ids))),
         "lengths": table["length"].to_numpy(),
         "text": text,
-        "vectors": storage.column_matrix(table["vector"]) if header["embed"] else None,
+        "vectors": storage.column_matrix(table["vector"]) if has_vectors else None,
         "tokenizer": header["tokenizer"],
         "features": features,
         "embed": stored_embedder(header["embed"]) if header["embed"] else None,

@@ -15,13 +15,15 @@ import pandas as pd
 from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures.anchors import LEAST_ANCHORS, profile_distances
 from textdiss.measures.base import Halves, Measure, Traits, Wrapper, traits
-from textdiss.measures.delta import BurrowsDelta, CosineDelta
+from textdiss.measures.delta import BurrowsDelta, CosineDelta, EderDelta, MinMax
 from textdiss.measures.fitted import frozen
 from textdiss.measures.functions import CountFunction, Function
 from textdiss.measures.jsd import JSD
 from textdiss.measures.length_free import NESS, PairNESS, TruncatedJSD
 from textdiss.measures.profiles import DISTANCES, Profile
+from textdiss.measures.residual_cosine import ResidualCosine
 from textdiss.measures.sampling import Subsamples, check_long_enough
+from textdiss.measures.tfidf import TfIdf
 from textdiss.measures.vectors import Angular, Euclidean, Manhattan
 from textdiss.measures.vocabulary import Jaccard, Length, Overlap
 from textdiss.messages import AssumptionWarning, warn
@@ -277,7 +279,11 @@ MEASURES: dict[str, Callable[[], Measure]] = {
     "angular": Angular,
     **{name: partial(Profile, name) for name in DISTANCES},
     "burrows_delta": BurrowsDelta,
+    "eder_delta": EderDelta,
     "cosine_delta": CosineDelta,
+    "min_max": MinMax,
+    "tfidf": TfIdf,
+    "residual_cosine": ResidualCosine,
     "anchored_cosine_delta": Anchored,
     **{name: partial(frozen, name) for name in ("style", "topic", "period")},
 }

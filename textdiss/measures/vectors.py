@@ -21,7 +21,7 @@ class VectorMeasure(DenseMeasure):
         if corpus.vectors is None:
             raise ValueError(
                 f"{self.name} reads embedding vectors, and this corpus has none. "
-                "Make it with embed=True, or embed= the name of a model."
+                "Make it with embed=True, or embed= a model, or use corpus.with_vectors."
             )
         return corpus.vectors.astype(float)
 

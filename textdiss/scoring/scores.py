@@ -290,7 +290,7 @@ def group_pairs(
     design.check_categories()
     rows = grouped_rows(design, n, seed)
     pairs = pair_table(design.corpus, *rows)
-    if (cap := _cap(as_counts(design.corpus), rows, _resampled(design), seed)) is None:
+    if (cap := _cap(as_counts(design.corpus), rows, resampled_units(design), seed)) is None:
         return Matched(design), pairs
     needs_vectors = any(measure.reads == "vectors" for measure in as_measures(measures).values())
     because = f"Length alone separated the groups of {by!r}, so"
@@ -302,7 +302,7 @@ def group_pairs(
     )
 
 
-def _resampled(design: Design) -> np.ndarray:
+def resampled_units(design: Design) -> np.ndarray:
     """Number the texts by what an interval resamples: their units or, if many, their groups."""
     has_many_groups = sum(len(rows) > 1 for rows in design.groups) >= _ENOUGH_GROUPS
     by_group = has_many_groups and not design.unit_name
@@ -336,7 +336,7 @@ def group_scores(
     fair, pairs = group_pairs(corpus, by, measures, n, seed, unit)
     texts = fair.design.corpus
     distances = pair_distances(texts, pairs, measures)
-    scores = _scores(texts, pairs, distances, _resampled(fair.design), seed)["auc"]
+    scores = _scores(texts, pairs, distances, resampled_units(fair.design), seed)["auc"]
     rows = [(label, score.value, score.low, score.high) for label, score in scores.items()]
     table = pd.DataFrame(rows, columns=["measure", "auc", "low", "high"])
     return literal(table, [], **fair.record())

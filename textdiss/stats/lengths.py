@@ -149,7 +149,7 @@ def shortened(design: Design, cap: Cap, reads: str, because: str, seed: int) -> 
         note = f"{because} {length:,} tokens were drawn at random from each longer text."
         drawn = replace(design, corpus=thinned(corpus, length, seed))
         return Matched(drawn, length, (note,), keeps_spread=is_mild)
-    if reads == "table" or not can_be_cut(corpus):
+    if reads == "table" or not can_be_cut(corpus, reads):
         return None
     cut = openings(corpus if reads == "vectors" else without_vectors(corpus), length)
     note = f"{because} the longer texts were cut to their first {length:,} tokens."

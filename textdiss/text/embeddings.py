@@ -1,22 +1,28 @@
 """Texts to vectors: embed a text chunk by chunk, and average."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import regex
+from numpy.typing import ArrayLike
+from scipy import sparse
 
 from textdiss import parallel
 from textdiss.cache import Cache
 from textdiss.storage import PathLike, fingerprint
+from textdiss.text.matrices import indicator, row_sums
 from textdiss.text.tokens import UNSPACED
 
 PAPER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+Encode = Callable[[list[str]], ArrayLike]
+_FUNCTION = "the function "  # before its name, where a model's would stand
 _JOB_CHUNKS = 64  # what a kill can lose for each worker: a few seconds
 # By precision. In float32, larger batches leave the processor's cache, and are slower.
 _CPU_BATCH_WORDS = {"float32": 512, "bfloat16": 3300}
@@ -28,12 +34,14 @@ _DOCUMENT_PROMPTS = ("document", "passage", "corpus")  # as the library's encode
 
 @dataclass(frozen=True)
 class Embedder:
-    """A sentence-transformers model, and how texts are cut up for it.
+    """A model, and how texts are cut up for it.
 
     Parameters
     ----------
     model
-        A name on the Hugging Face hub, or a folder.
+        A sentence-transformers model's name on the Hugging Face hub, or its folder. Or a function,
+        or any object with a method ``encode``, that takes a list of strings and returns a vector
+        for each. That is called once, with all the chunks of a corpus, and is not cached.
     chunk_words
         Words in a chunk. A chunk that overflows the model is split again, never cut off.
     budget
@@ -62,15 +70,26 @@ class Embedder:
     ['Call me,', 'Ishmael.']
     """
 
-    model: str = PAPER_MODEL
+    model: Any = PAPER_MODEL  # its name, once the embedder is made
     chunk_words: int = 206
     budget: int | None = None
     precision: str = field(default="float32", compare=False)
     as_written: bool | None = field(default=None, compare=False)
     prompt: str | None = None
     weighted: bool = field(default=True, compare=False, kw_only=True)
+    function: Encode | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.model, str | os.PathLike):
+            function = getattr(self.model, "encode", self.model)
+            if not callable(function):
+                raise TypeError(
+                    "embed= takes True, a model's name or folder, a function or a td.Embedder, and "
+                    f"not a {type(self.model).__name__}. For vectors, use corpus.with_vectors."
+                )
+            object.__setattr__(self, "function", function)
+            name = getattr(function, "__qualname__", type(function).__name__)
+            object.__setattr__(self, "model", _FUNCTION + name)
         object.__setattr__(self, "model", os.path.expanduser(self.model))
         if self.as_written is None:
             object.__setattr__(self, "as_written", self.model != PAPER_MODEL)
@@ -78,6 +97,11 @@ class Embedder:
             raise ValueError("chunk_words and budget must be at least 1.")
         if self.precision not in _CPU_BATCH_WORDS:
             raise ValueError(f"precision must be float32 or bfloat16, not {self.precision!r}.")
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether it stands for a function that a saved corpus could not keep."""
+        return self.function is None and self.model.startswith(_FUNCTION)
 
     def chunks(self, tokens: Sequence[str]) -> list[str]:
         """Return the pieces that are embedded: of a list of tokens, or of a text as written."""
@@ -99,7 +123,7 @@ class Embedder:
         return [slice(i * size, (i + 1) * size) for i in chosen]
 
 
-Embed = bool | PathLike | Embedder | None
+Embed = bool | PathLike | Encode | Embedder | None
 
 
 def as_embedder(embed: Embed) -> Embedder | None:
@@ -108,12 +132,17 @@ def as_embedder(embed: Embed) -> Embedder | None:
         return embed
     if isinstance(embed, bool):
         return Embedder() if embed else None
-    return Embedder(str(embed))
+    return Embedder(embed)
 
 
-def stored_embedder(fields: Mapping[str, Any]) -> Embedder:
+def embedder_fields(embedder: Embedder) -> dict[str, Any]:
+    """Return what a file's header records of an `Embedder`. Of a function, that is its name."""
+    return {f.name: getattr(embedder, f.name) for f in fields(embedder) if f.name != "function"}
+
+
+def stored_embedder(recorded: Mapping[str, Any]) -> Embedder:
     """Return the `Embedder` in a file's header. Formats 1 and 2 lack the later choices."""
-    return Embedder(**{"as_written": False, "weighted": False, **fields})
+    return Embedder(**{"as_written": False, "weighted": False, **recorded})
 
 
 def embed(
@@ -128,6 +157,13 @@ def embed(
     Chunks are cached by model and content, so a repeated or nested passage costs nothing and
     a killed run resumes. With ``jobs=-1`` every core runs its own copy of the model.
     """
+    if embedder.is_lost:
+        raise ValueError(
+            f"This corpus was stored, and {embedder.model} that embedded it was not. Give it "
+            "again, as in td.Corpus.from_texts(corpus.texts, corpus.metadata, embed=..., window=...)."
+        )
+    if embedder.function is not None:
+        return _by_function(list(texts), embedder.function, embedder)
     cache, identity = Cache("embeddings"), f"{_identity(embedder.model)}:{embedder.precision}"
     if embedder.as_written or embedder.prompt is not None:  # either can change the prompt
         identity += f":{embedder.as_written}:{embedder.prompt!r}"
@@ -162,6 +198,33 @@ def embed(
         rows = [np.frombuffer(known[key], np.float32) for key in text]
         means.append(np.average(rows, axis=0, weights=sizes))
     return np.array(means, np.float32)
+
+
+def _by_function(texts: list[Sequence[str]], function: Encode, embedder: Embedder) -> np.ndarray:
+    """One call serves a function that learns from the strings that it is given, too."""
+    chunks = [chunk for text in texts for chunk in text]
+    prompted = [(embedder.prompt or "") + chunk for chunk in chunks]
+    vectors = checked_vectors(function(prompted), len(chunks), f"The result of {embedder.model}")
+    weights = np.array([_words_in(chunk) if embedder.weighted else 1 for chunk in chunks])
+    members = indicator(np.repeat(np.arange(len(texts)), list(map(len, texts))), None, weights)
+    return (members @ vectors / row_sums(members)[:, None]).astype(vectors.dtype)
+
+
+def checked_vectors(given: Any, rows: int, name: str) -> np.ndarray:
+    """Return a user's vectors as a new array of floats, if there is a finite one for each row."""
+    try:
+        vectors = np.asarray(given.toarray() if sparse.issparse(given) else given)
+        vectors = vectors.astype(np.float32 if vectors.dtype == np.float32 else float)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise ValueError(f"{name} is not a table of numbers: {error}") from error
+    if vectors.ndim != 2 or len(vectors) != rows or not vectors.size:
+        raise ValueError(
+            f"{name} must have a row of numbers for each of {rows:,} texts, but its shape is "
+            f"{vectors.shape}."
+        )
+    if not (is_finite := np.isfinite(vectors).all(axis=1)).all():
+        raise ValueError(f"{name} has NaN or inf, first in row {is_finite.argmin() + 1:,}.")
+    return vectors
 
 
 def _words_in(chunk: str) -> int:

@@ -5,7 +5,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from textdiss.io.files import on_disk
 from textdiss.io.text_tables import read_tables
 from textdiss.storage import atomic
 from textdiss.text import counting
-from textdiss.text.embeddings import Embedder, embed
+from textdiss.text.embeddings import Embedder, embed, embedder_fields
 
 PASSAGE_LENGTHS = (10, 30, 100, 300, 500, 1000, 2500, 5000, 10_000)
 TRIED_BUDGETS = (8, 16, 32, 64, 128)
@@ -110,7 +110,7 @@ def write_vectors(
 ) -> None:
     """Store columns of vectors at half precision, with a note of what made them."""
     halved = {name: vectors.astype(np.float16) for name, vectors in columns.items()}
-    made = {"embed": asdict(made_by), "library": version("sentence-transformers")}
+    made = {"embed": embedder_fields(made_by), "library": version("sentence-transformers")}
     storage.write_arrays(path, {"id": ids, **halved}, **made)
 
 

@@ -1,6 +1,5 @@
-"""Cut excerpts and openings from the sample's raw books, for `datasets.running_text` to load."""
+"""Cut excerpts and openings from the sample's raw books, for `datasets` to load."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,23 +10,13 @@ import numpy as np
 from textdiss import parallel
 from textdiss.corpus.corpus import from_matrix
 from textdiss.datasets import BLOCKS, OPENING_LENGTHS, gutenberg, row_name
+from textdiss.io.sources.gutenberg import MIRROR, SHORTEST, TokenisedBooks, excerpt, local_books
 from textdiss.messages import listing
 from textdiss.replication.prepare.books import write_record, write_vectors
-from textdiss.replication.prepare.gutenberg import MIRROR, TokenisedBooks, local_books
 from textdiss.text import counting
 from textdiss.text.embeddings import Embedder, embed
 
-SHORTEST, LONGEST = 1000, 100_000
 OPENED_BOOKS, LONG_BOOK = 40, 150_000
-
-
-def excerpt(book: str, tokens: list[str]) -> list[str]:
-    """Return a book's excerpt. Its id is the seed, so the other books play no part."""
-    rng = np.random.default_rng(zlib.crc32(book.encode()))
-    wanted = int(SHORTEST * (LONGEST / SHORTEST) ** rng.random())
-    length = min(wanted, len(tokens)) // max(BLOCKS) * max(BLOCKS)
-    start = rng.integers(len(tokens) - length + 1)
-    return tokens[start : start + length]
 
 
 def repeats(tokens: list[str], block: int) -> Counter[str]:

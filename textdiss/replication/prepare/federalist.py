@@ -7,8 +7,8 @@ import pandas as pd
 
 from textdiss.datasets import BLOCK
 from textdiss.io.reading import read_corpus
+from textdiss.io.sources.fetching import fetch
 from textdiss.replication.prepare.books import write_record
-from textdiss.replication.prepare.sources import fetch
 
 # The usual list. This edition's bylines give No. 58 to Madison.
 _DISPUTED, _JOINT = {*range(49, 59), 62, 63}, {18, 19, 20}

@@ -9,8 +9,8 @@ import pandas as pd
 import scipy
 
 from textdiss.corpus.corpus import Corpus
+from textdiss.io.sources.fetching import fetch
 from textdiss.measures.jsd import JSD
-from textdiss.replication.prepare.sources import fetch
 from textdiss.replication.shade_altmann.protocol import BEST_ORDER, TASKS, task_table
 from textdiss.replication.shade_altmann.replicate import VECTOR_MEASURES
 from textdiss.scoring.scores import score_pairs

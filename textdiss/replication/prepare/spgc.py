@@ -10,8 +10,9 @@ import pandas as pd
 from textdiss import parallel
 from textdiss.corpus.corpus import Corpus
 from textdiss.io.files import read_member
+from textdiss.io.sources import fetching
 from textdiss.locations import cache_folder
-from textdiss.replication.prepare import books, sources
+from textdiss.replication.prepare import books
 from textdiss.text.embeddings import Embedder
 
 RELEASE = "https://zenodo.org/records/2422561/files"
@@ -59,10 +60,10 @@ def prepare_spgc(
 
     def get(part: str) -> Path:
         name, checksum = FILES[part]
-        path = folder / name if folder else sources.local(f"spgc/{name}")
+        path = folder / name if folder else fetching.local(f"spgc/{name}")
         path = path or cache_folder() / "sources" / "spgc" / name
         url = f"{release.rstrip('/')}/{name}?download=1"
-        return sources.download(url, path, checksum if checksums else None)
+        return fetching.download(url, path, checksum if checksums else None)
 
     def opened(part: str) -> tuple[zipfile.ZipFile, dict[str, str]]:
         try:

@@ -1,7 +1,7 @@
 """Find a source file, or download it and check it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -80,17 +80,47 @@ _PINNED = {
         ),
     },
 }
+_SINGLE = {
+    "lee/lee.cor": (
+        "piskvorky/gensim/37f90ec121eb7cd401448a947e80953e0c53ccdc/gensim/test/test_data/lee.cor",
+        "a878f9a58f6743c32985c56c2f2f75988386216b38a4023a01fd3bcf7884d93e",
+    ),
+    "lee/similarities0-1.txt": (
+        "piskvorky/gensim/37f90ec121eb7cd401448a947e80953e0c53ccdc/"
+        "gensim/test/test_data/similarities0-1.txt",
+        "23762bc6b728897144dda3d324a2c032dc1e059e1009806226d64b6dd123ed79",
+    ),
+    "queries/clinc150.json": (
+        "clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/data_full.json",
+        "36923c3705a59e08fe9c3883d8bc2dd966ef93e22cb78ac41171782a698d56e0",
+    ),
+    "queries/banking77.csv": (
+        "PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/"
+        "banking_data/train.csv",
+        "b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b",
+    ),
+    "dates/pg19.csv": (
+        "google-deepmind/pg19/b0e1f2925359688af19f8784c23c3deeda52d3ea/metadata.csv",
+        "fbb2fdb48522927b2e16aa52950f2afeb83c6fa8fed45f0c3dd834e9bc9b43b9",
+    ),
+    "dates/gender_novels.csv": (
+        "dhmit/gender_novels/12345bf977d18137bbbfe9a323323b4e06a47223/"
+        "gender_novels/corpora/gutenberg/gutenberg.csv",
+        "d1486e6220618be80bb58819e624a5b9f6d88f7ed9f806b7b383d69d3efb23ab",
+    ),
+}
 SOURCES = {
     file: (f"{_GITHUB}{folder}/{Path(file).name}", f"sha256:{digest}")
     for folder, files in _PINNED.items()
     for file, digest in files.items()
-}
+} | {file: (_GITHUB + address, f"sha256:{digest}") for file, (address, digest) in _SINGLE.items()}
+Find = Callable[[str], Path]  # from a source's name, such as "lee/lee.cor", to where it is
 _ATTEMPTS = 3
 
 
-def local(file: str) -> Path | None:
-    """Return a file or folder under ``TEXTDISS_DATA``, if that is set and has it."""
-    root = os.environ.get("TEXTDISS_DATA")
+def local(file: str, folder: Path | None = None) -> Path | None:
+    """Return a file or folder under ``folder`` or else ``TEXTDISS_DATA``, if that has it."""
+    root = folder or os.environ.get("TEXTDISS_DATA")
     return Path(root, file) if root and Path(root, file).exists() else None
 
 
@@ -138,7 +168,24 @@ def download(url: str, path: Path, checksum: str | None = None, progress: bool =
     return path
 
 
-def fetch(file: str) -> Path:
-    """Return a source from ``TEXTDISS_DATA``, else from the cache, else from its home."""
+def _place(file: str, folder: Path | None) -> Path:
+    return local(file, folder) or cache_folder() / "sources" / file
+
+
+def at_hand(file: str, folder: Path | None = None) -> Path:
+    """Return a source from ``folder`` or ``TEXTDISS_DATA``, else from the cache."""
+    path = _place(file, folder)
+    if not path.exists():
+        how = (
+            "textdiss prepare benchmark downloads" if file in SOURCES else "book/data.md describes"
+        )
+        raise FileNotFoundError(f"The sources lack {file}, which {how}.")
+    return verify(path, SOURCES[file][1]) if file in SOURCES else path
+
+
+def fetch(file: str, folder: Path | None = None) -> Path:
+    """Return a source that is `at_hand` or, if it has a fixed address, download it."""
+    if file not in SOURCES:
+        return at_hand(file, folder)
     url, checksum = SOURCES[file]
-    return download(url, local(file) or cache_folder() / "sources" / file, checksum)
+    return download(url, _place(file, folder), checksum)
