@@ -37,6 +37,10 @@ parts:
       - file: notebooks/18_who_wrote_it
       - file: notebooks/19_do_groups_differ
       - file: notebooks/20_change_over_time
+  - caption: "V. Beyond books"
+    numbered: 1
+    chapters:
+      - file: notebooks/21_beyond_gutenberg
   - caption: Reference
     chapters:
       - file: book/glossary

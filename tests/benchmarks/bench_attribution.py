@@ -16,8 +16,8 @@ from sklearn.svm import LinearSVC
 from timing import seconds
 
 import textdiss as td
-from textdiss.io.sources.gutenberg import raw_books
 from textdiss.io.sources.fetching import local
+from textdiss.io.sources.gutenberg import raw_books
 
 sys.path.append(str(Path(__file__).parents[1]))
 from reliability import calibration_error  # noqa: E402

@@ -15,9 +15,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import textdiss as td
+from textdiss.io.sources.fetching import local
 from textdiss.measures.base import unit_rows
 from textdiss.measures.delta import commonest, frequencies
-from textdiss.io.sources.fetching import local
 
 sys.path.append(str(Path(__file__).parents[1]))
 from reliability import calibration_error  # noqa: E402

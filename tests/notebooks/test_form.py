@@ -52,8 +52,9 @@ def imported_modules(cells):
     return {k: v for k, v in names.items() if getattr(v, "__name__", "").startswith("textdiss")}
 
 
-def test_there_are_twenty_chapters():
-    assert len(CHAPTERS) == 20
+def test_every_chapter_is_in_the_table_of_contents():
+    listed = re.findall(r"file: notebooks/(\w+)", (ROOT / "book/_toc.yml").read_text("utf-8"))
+    assert listed == [chapter.stem for chapter in CHAPTERS]
 
 
 def test_a_chapter_is_kept_without_outputs_and_says_to_run_it(cells):

@@ -113,8 +113,8 @@ class Measure:
         """Split the value for one pair into a term for each word."""
         raise ValueError(
             f"{self.name} is not a sum over words, so it cannot be explained. "
-            "Try jsd, jaccard, overlap, ness, truncated_jsd, burrows_delta, cosine_delta, style, "
-            "topic or period."
+            "Try jsd, jaccard, overlap, ness, truncated_jsd, cosine_delta or another Delta, "
+            "residual_cosine, tfidf, min_max, style, topic or period."
         )
 
 

@@ -113,8 +113,8 @@ class ResidualCosine(CosineOfResiduals):
         (words, texts), (lengths, shares) = widespread(source, most), _ladder(source)
         roots, weights = _roots(source, words), shares.mean(axis=0)
         by_rung = (sparse.csr_matrix(shares.T) @ roots).toarray() / len(source)
-        means, mean_squares = by_rung.sum(axis=0), np.bincount(roots.indices, roots.data**2)
-        mean_squares /= len(source)
+        means = by_rung.sum(axis=0)
+        mean_squares = np.bincount(roots.indices, roots.data**2) / len(source)
 
         expected_means = weights @ expected_roots(_LOG_RATES, lengths)
         log_rates = np.interp(np.log(means), np.log(expected_means), _LOG_RATES)

@@ -1,7 +1,7 @@
 """Which measure holds up on any text? Score some measures on many tasks, in one table."""
 
+import warnings
 import zlib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -18,7 +18,7 @@ from textdiss.measures.base import Measure, traits
 from textdiss.measures.jsd import JSD
 from textdiss.measures.names import MeasureLike, Measures, as_measures
 from textdiss.measures.profiles import Profile
-from textdiss.messages import LeftOutWarning, warn
+from textdiss.messages import AssumptionWarning, LeftOutWarning, warn
 from textdiss.scoring.ratings import agreement
 from textdiss.scoring.scores import grouped_rows, resampled_units
 from textdiss.scoring.seen import familiar_units
@@ -43,7 +43,7 @@ PAIRS = 5000  # of each kind, in a task
 RIVALS: list[MeasureLike] = [
     "length", "jaccard", "overlap", "jsd", JSD(0.65),
     *(Profile(distance, shortlist=True) for distance in ("itet", "irho", "icor")),
-    "tfidf", "burrows_delta", "eder_delta", "min_max", "cosine_delta", "ness",
+    "tfidf", "burrows_delta", "eder_delta", "min_max", "cosine_delta", "ness", "pair_ness",
     "style", "topic", "period", "residual_cosine", "euclidean", "manhattan", "angular",
 ]  # fmt: skip
 _RIVAL_MODELS = {"MiniLM": PAPER_MODEL, "multilingual": MULTILINGUAL_MODEL}
@@ -84,10 +84,10 @@ def _tasks(tasks: Iterable[str] | Mapping[str, Task] | None) -> dict[str, Task]:
     return dict(tasks)
 
 
-def _shipped_name(name: str, task: Task) -> str | None:
+def _shipped_name(task: str, corpus: Corpus) -> str | None:
     """Return the name of a task's corpus, if it is the shipped one."""
-    is_shipped = name in SHIPPED and task.corpus is shipped_corpus(SHIPPED[name].corpus)
-    return SHIPPED[name].corpus if is_shipped else None
+    is_shipped = task in SHIPPED and corpus is shipped_corpus(SHIPPED[task].corpus)
+    return SHIPPED[task].corpus if is_shipped else None
 
 
 def _source_texts(name: str, sources: Path | None) -> Mapping[str, str]:
@@ -139,7 +139,8 @@ def _cell(score: Score, corpus: Corpus, measure: Measure) -> Estimate | str:
     if traits(measure).seen(corpus) or familiar_units(measure, corpus):
         return "It was fitted to these texts or their authors: use td.cross_validate."
     try:
-        return score(corpus, measure)
+        with warnings.catch_warnings(action="ignore", category=AssumptionWarning):  # of NESS's m
+            return score(corpus, measure)
     except ValueError as refusal:
         return str(refusal)
 
@@ -147,32 +148,35 @@ def _cell(score: Score, corpus: Corpus, measure: Measure) -> Estimate | str:
 def _cells(
     rows: dict[Any, _Row], tasks: dict[str, Task], sources: Path | None, seed: int
 ) -> dict[Any, dict[str, Estimate | str]]:
-    cells: dict[Any, dict[str, Estimate | str]] = {label: {} for label in rows}
     scorers = {name: _scorer(task, seed) for name, task in tasks.items()}  # faults come early
-    embedded: dict[tuple[int, int], Corpus | str] = {}  # tasks and measures share this work
-    for name, task in parallel.progress(tasks.items(), "Scoring", len(tasks)):
-        for label, (measure, model) in rows.items():
-            corpus: Corpus | str = task.corpus
-            if measure.reads == "vectors":
-                if (key := (id(task.corpus), id(model))) not in embedded:
-                    try:
-                        shipped = _shipped_name(name, task)
-                        embedded[key] = _embedded(task.corpus, shipped, model, sources)
-                    except FileNotFoundError as missing:
-                        embedded[key] = str(missing)
-                corpus = embedded[key]
-            is_ready = isinstance(corpus, Corpus)
-            cells[label][name] = _cell(scorers[name], corpus, measure) if is_ready else corpus
-    return cells
+    embedded: dict[tuple[int, int], Corpus] = {}  # tasks and measures share this work
+
+    def cell(name: str, measure: Measure, model: Embed) -> Estimate | str:
+        corpus = tasks[name].corpus
+        if measure.reads != "vectors":
+            return _cell(scorers[name], corpus, measure)
+        if (key := (id(corpus), id(model))) not in embedded:
+            try:
+                embedded[key] = _embedded(corpus, _shipped_name(name, corpus), model, sources)
+            except FileNotFoundError as missing:
+                return str(missing)
+        return _cell(scorers[name], embedded[key], measure)
+
+    by_task = {
+        name: {label: cell(name, *row) for label, row in rows.items()}
+        for name in parallel.progress(tasks, "Scoring", len(tasks))
+    }
+    return {label: {name: own[label] for name, own in by_task.items()} for label in rows}
 
 
 def _report(skipped: dict[Any, dict[str, str]]) -> None:
     for label, reasons in skipped.items():
-        by_reason = defaultdict(list)
-        for task, reason in reasons.items():
-            by_reason[reason].append(task)
-        each = " ".join(f"{', '.join(tasks)}: {reason}" for reason, tasks in by_reason.items())
-        warn(f"{label} has no mean, since it skipped these tasks. {each}", LeftOutWarning)
+        first, reason = next(iter(reasons.items()))
+        warn(
+            f"{label} has no mean, since it skipped {', '.join(map(str, reasons))}. "
+            f"For {first}: {reason}",
+            LeftOutWarning,
+        )
 
 
 def benchmark(
@@ -217,6 +221,7 @@ def benchmark(
     -----
     A task of groups is scored by the AUC on 5,000 pairs of each kind, and its interval resamples
     units, as in `evaluate`. But no text is shortened. A task of readers is scored by `agreement`.
+    A measure takes its statistics, or its sample size m, from each task's texts.
 
     Examples
     --------

@@ -42,9 +42,9 @@ class Task:
     Examples
     --------
     >>> import textdiss as td
-    >>> mine = {"dialect": td.Task(td.datasets.brown_and_lob(), by="corpus")}
+    >>> mine = {"text_type": td.Task(td.datasets.pentaglossal(), by="type")}
     >>> td.benchmark(["cosine_delta"], mine).columns.tolist()
-    ['dialect', 'mean', 'shortfall']
+    ['text_type', 'mean', 'shortfall']
     """
 
     corpus: Corpus

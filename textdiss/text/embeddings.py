@@ -160,7 +160,7 @@ def embed(
     if embedder.is_lost:
         raise ValueError(
             f"This corpus was stored, and {embedder.model} that embedded it was not. Give it "
-            "again, as in td.Corpus.from_texts(corpus.texts, corpus.metadata, embed=..., window=...)."
+            "again, as in td.Corpus.from_texts(corpus.texts, embed=..., window=...)."
         )
     if embedder.function is not None:
         return _by_function(list(texts), embedder.function, embedder)

@@ -6,7 +6,8 @@ import pytest
 import textdiss as td
 from textdiss import datasets
 from textdiss.cli import main
-from textdiss.replication.prepare import excerpts, gutenberg
+from textdiss.io.sources import gutenberg
+from textdiss.replication.prepare import excerpts
 from textdiss.text.embeddings import embed
 from textdiss.text.tokens import paper_tokens
 
@@ -35,7 +36,7 @@ def test_prepared_excerpts_and_openings_load_as_counts_or_by_blocks(
     for block in (1, 100, 500):
         cut, opening = td.datasets.excerpts(block), td.datasets.openings(block)[2000]
         assert cut.ids == [long, short] and cut.lengths[1] == 1000 and opening.ids == [long]
-        assert bag(cut) == blocks_with_each_word(excerpts.excerpt(long, books[long]), block)
+        assert bag(cut) == blocks_with_each_word(gutenberg.excerpt(long, books[long]), block)
         assert bag(opening) == blocks_with_each_word(books[long][:2000], block)
 
 
@@ -58,7 +59,7 @@ def test_a_shipped_excerpt_and_its_vector_can_be_recomputed(source, bag):
     ids = td.datasets.excerpts().ids
     raw_books = gutenberg.raw_books([source("gutenberg/books-1.tar.xz")])
     book, raw = next(each for each in raw_books if each[0] in ids)
-    tokens = excerpts.excerpt(book, paper_tokens(raw.text()))
+    tokens = gutenberg.excerpt(book, paper_tokens(raw.text()))
     for block in (1, 500):
         shipped = td.datasets.excerpts(block).select([book])
         assert bag(shipped) == blocks_with_each_word(tokens, block)

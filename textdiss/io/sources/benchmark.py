@@ -24,7 +24,7 @@ from textdiss.messages import listing
 from textdiss.scoring.tasks import shipped_corpus
 from textdiss.stats.design import merged
 
-_SPEECH_WORDS = 1000
+_SPEECH_WORDS, _ESSAY_WORDS = 1000, 250
 _FIRST_SPEECHES, _LAST_SPEECHES, _YEARS_APART = 1947, 2022, 3
 # How the names of each country, and of its people, begin.
 _COUNTRIES = {
@@ -126,10 +126,11 @@ def newsgroups(find: Find) -> pd.DataFrame:
     return _by_id(table, table["group"] + "/" + table["post"], "group", "poster")
 
 
-def _middle(speech: str) -> str:
-    words = _COUNTRY.sub(" ", _YEAR.sub(" ", _SESSION.sub(" ", speech))).split()
-    start = (len(words) - _SPEECH_WORDS) // 2
-    return " ".join(words[start : start + _SPEECH_WORDS]) if start >= 0 else ""
+def _middle(text: str, length: int) -> str:
+    """Return so many words from the middle of a text, or nothing if it is too short."""
+    words = text.split()
+    start = (len(words) - length) // 2
+    return " ".join(words[start : start + length]) if start >= 0 else ""
 
 
 def un(find: Find) -> pd.DataFrame:
@@ -137,7 +138,10 @@ def un(find: Find) -> pd.DataFrame:
     pattern = rf"(?P<name>(?P<country>{'|'.join(_COUNTRIES)})_\d+_(?P<year>\d+))\.txt"
     table = _files(find("un"), pattern).astype({"year": int})
     table = table[table["year"].isin(range(_FIRST_SPEECHES, _LAST_SPEECHES + 1, _YEARS_APART))]
-    return _by_id(table.assign(text=table["text"].map(_middle)), table["name"], "country", "year")
+    for giveaway in (_SESSION, _YEAR, _COUNTRY):
+        table["text"] = table["text"].str.replace(giveaway, " ", regex=True)
+    table["text"] = table["text"].map(partial(_middle, length=_SPEECH_WORDS))
+    return _by_id(table, table["name"], "country", "year")
 
 
 def sotu(find: Find) -> pd.DataFrame:
@@ -169,6 +173,12 @@ def pan(collection: str, find: Find) -> pd.DataFrame:
     authors = merged(np.arange(len(texts)), [rows.to_numpy() for _, rows in problems])
     names = (table["problem"] + "/" + table["name"]).groupby(numbers).first()
     return _by_id(pd.DataFrame({"text": texts, "author": authors}), names, "author")
+
+
+def dutch_essays(find: Find) -> pd.DataFrame:
+    """Return the middles of PAN's Dutch essays. Whole, their lengths would tell their authors."""
+    table = pan("du_essays", find)
+    return table.assign(text=table["text"].map(partial(_middle, length=_ESSAY_WORDS)))
 
 
 def lee(find: Find) -> pd.DataFrame:
@@ -210,9 +220,8 @@ def pentaglossal(language: str, find: Find) -> pd.DataFrame:
 
 READERS: dict[str, Callable[[Find], pd.DataFrame]] = {
     **{read.__name__: read for read in (books, excerpts, brown, reuters, lee, banking, clinc)},
-    **{read.__name__: read for read in (newsgroups, un, sotu)},
+    **{read.__name__: read for read in (newsgroups, un, sotu, dutch_essays)},
     **{f"pentaglossal_{code}": partial(pentaglossal, code) for code in ("en", "ru", "zh")},
-    "dutch_essays": partial(pan, "du_essays"),
     "english_essays": partial(pan, "en_essays"),
     "greek_articles": partial(pan, "gr_articles"),
     "spanish_articles": partial(pan, "sp_articles"),

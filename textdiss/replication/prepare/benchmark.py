@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from textdiss import storage
+from textdiss.corpus.copies import copy_numbers
 from textdiss.corpus.corpus import Corpus
 from textdiss.io.sources.benchmark import READERS, lee_similarities
 from textdiss.io.sources.fetching import Find, fetch
@@ -49,6 +50,8 @@ def _counted(name: str, table: pd.DataFrame) -> Corpus:
         label, size = _SAMPLES[name]
         drawn = table.sample(frac=1, random_state=0).groupby(label).head(size)
         table = table[table.index.isin(drawn.index)]
+    words = Corpus.from_texts(table["text"])  # a request may be another's words in a new order
+    table = table[~pd.Index(copy_numbers(words, np.arange(len(words)))).duplicated()]
     return Corpus.from_texts(table["text"], table.drop(columns="text"), keep_text=False)
 
 
@@ -78,7 +81,7 @@ def _save_lee_distances(ids: list[str], find: Find, out: Path) -> float:
 
 def prepare_benchmark(out: Path, folder: Path | None = None, vectors: bool = False) -> None:
     """Measure each corpus whose source is in ``folder`` or can be downloaded. Name the rest."""
-    find, sizes, facts = partial(fetch, folder=folder), {}, {}
+    find, facts = partial(fetch, folder=folder), dict[str, dict[str, float]]()
     for name, read in READERS.items():
         is_ours = name not in COUNTED_ELSEWHERE
         try:
@@ -89,11 +92,9 @@ def prepare_benchmark(out: Path, folder: Path | None = None, vectors: bool = Fal
         corpus = _counted(name, table) if is_ours else shipped_corpus(name)
         if is_ours:
             corpus.save(out / f"{name}.parquet")
+        facts[name] = {"read": len(table), "kept": len(corpus)}
         if name == "lee":
-            facts["lee_distances_r_with_ratings"] = _save_lee_distances(
-                table.index.tolist(), find, out
-            )
+            facts[name]["r_with_ratings"] = _save_lee_distances(table.index.tolist(), find, out)
         if vectors:
             _save_vectors(corpus, table["text"], out / f"{name}-vectors.parquet")
-        sizes[name] = {"read": len(table), "kept": len(corpus)}
-    write_record(out / "record.json", texts=sizes, **facts)
+    write_record(out / "record.json", corpora=facts)

@@ -50,8 +50,8 @@ def labelled_books(corpus: Corpus) -> Corpus:
     """Prepare books for `textdiss.fit`: add the columns ``topic`` and ``period``.
 
     A topic is a subject heading or any part of one. A period is the middle year of the author's
-    adult life, since the catalogue has no dates of publication. The words of transcribers' notes
-    are dropped from the vocabulary.
+    adult life, which is known for many more books than a year of publication is. The words of
+    transcribers' notes are dropped from the vocabulary.
     """
     shelf = corpus.metadata
     topics = [
