@@ -102,9 +102,9 @@ def test_a_text_gets_the_same_residuals_as_a_member_and_as_a_stranger(stories):
     assert np.allclose(asked, td.pairwise(stories, "residual_cosine").iloc[:3])
 
 
-def test_relative_frequencies_get_one_mean(stories):
+def test_texts_of_one_length_get_one_mean(stories):
     shares = stories.counts.multiply(1 / stories.lengths[:, None]).tocsr()
-    table = replace(stories, counts=shares, lengths=np.ones(len(stories), int), relative=True)
+    table = replace(stories, counts=shares * 500, lengths=np.full(len(stories), 500))
     roots = np.sqrt(shares.toarray())
     weights = (np.log1p(len(roots) / (roots > 0).sum(axis=0)) / roots.var(axis=0)) ** 0.25
     expected = cosine_distances((roots - roots.mean(axis=0)) * weights)

@@ -76,7 +76,7 @@ def test_the_mean_and_the_shortfall_sum_up_a_row(table):
 
 
 def test_a_score_does_not_depend_on_the_other_measures_or_tasks(table):
-    alone = td.benchmark("jaccard", ["Banking_Intent"]).iloc[0, 0]
+    alone = td.benchmark("jaccard", ["Banking_Intent"]).loc["jaccard", "banking_intent"]
     assert np.array_equal(alone.samples, table.loc["jaccard", "banking_intent"].samples)
 
 
@@ -84,7 +84,7 @@ def test_tasks_on_the_same_texts_share_their_luck_and_others_do_not(tasks):
     corpus = tasks["banking_intent"].corpus
     renamed = td.concat([corpus, corpus]).select(f"1/{name}" for name in corpus.ids)
     three = {k: td.Task(c, "intent", False) for k, c in enumerate([corpus, corpus, renamed])}
-    first, same, other = td.benchmark("jaccard", three).iloc[0, :3]
+    first, same, other = td.benchmark("jaccard", three).loc["jaccard", list(three)]
     assert np.array_equal(first.samples, same.samples)
     assert abs(np.corrcoef(first.samples, other.samples)[0, 1]) < 0.2
 
@@ -114,7 +114,7 @@ def test_a_function_is_scored_like_the_measure_that_it_computes(table):
 def test_a_task_that_a_measure_knows_or_refuses_is_named_and_leaves_no_mean():
     with pytest.warns(td.LeftOutWarning, match="skipped books_author, dutch_author"):
         table = td.benchmark(["style", "jaccard"], ["books_author", "dutch_author", "lee_readers"])
-    assert table.map(float).loc["style"].isna().tolist() == [True, True, False, True, True]
+    assert table.map(float).loc["style"].isna().tolist() == [True, True, True, True, False]
     reasons = table.attrs["skipped"]["style"]
     assert "was fitted to" in reasons["books_author"] and "language" in reasons["dutch_author"]
     assert table.loc["jaccard"].notna().all()
@@ -145,7 +145,7 @@ def test_a_model_reads_the_text_of_a_users_own_task(essays):
     table = td.benchmark([], {"mine": td.Task(corpus, "author", False)}, embed=letters)
     given = corpus.with_vectors(letters(corpus.texts.values()))
     again = td.benchmark("angular", {"mine": td.Task(given, "author", False)})
-    assert table.iloc[0, 0].value == again.iloc[0, 0].value
+    assert table.loc["angular", "mine"].value == again.loc["angular", "mine"].value
 
 
 @pytest.mark.parametrize(

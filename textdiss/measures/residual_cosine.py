@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 from scipy import sparse
 
-from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.corpus import Corpus, require_counts
 from textdiss.measures.base import Traits
 from textdiss.measures.delta import BurrowsDelta, frequencies
 from textdiss.measures.residuals import ROUNDING, CosineOfResiduals, Residuals
@@ -16,7 +16,6 @@ from textdiss.measures.tfidf import widespread
 
 Array = np.ndarray
 _RUNG = 2**0.25  # the ratio of the roots of neighbouring lengths at which centres are computed
-_UNKNOWN_LENGTH = 2**60  # relative frequencies are taken as exact
 _LOG_RATES = np.linspace(-36, 12, 4801)  # a word that fills every text needs a rate above 1
 _SUMMED_BELOW = 200  # a higher mean count is served by a series
 
@@ -43,7 +42,8 @@ def _ladder(corpus: Corpus) -> tuple[Array, Array]:
     The shares are linear in √N, as the expectation is for a rare word and for a common one. The
     rungs are fixed, so a text's centre does not depend on the other texts.
     """
-    roots = np.sqrt(np.full(len(corpus), _UNKNOWN_LENGTH) if corpus.relative else corpus.lengths)
+    require_counts(corpus, ResidualCosine._label)
+    roots = np.sqrt(corpus.lengths)
     below = np.floor(np.log(roots) / np.log(_RUNG))
     of_upper = np.clip((roots / _RUNG**below - 1) / (_RUNG - 1), 0, 1)
     rungs, texts = np.union1d(below, below + 1), np.arange(len(corpus))
@@ -77,8 +77,7 @@ class ResidualCosine(CosineOfResiduals):
     of :math:`\ln(1 + n/d) / v`, where v is their variance, and d of the n texts have the word.
 
     Cosine Delta subtracts one mean from every text. This subtracts less from a short text, whose
-    roots fall short by chance alone. A table of relative frequencies has no lengths, and so gets
-    one mean.
+    roots fall short by chance alone. So it needs counts, and not relative frequencies.
 
     Parameters
     ----------

@@ -4,10 +4,10 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from textdiss import parallel
@@ -33,7 +33,7 @@ from textdiss.scoring.tasks import (
 )
 from textdiss.stats.auc import Bootstrap, settle_ties
 from textdiss.stats.design import Design
-from textdiss.stats.estimate import Estimate
+from textdiss.stats.estimate import DRAWS, Estimate
 from textdiss.stats.units import with_units
 from textdiss.storage import PathLike
 from textdiss.text import embeddings
@@ -169,6 +169,14 @@ def _cells(
     return {label: {name: own[label] for name, own in by_task.items()} for label in rows}
 
 
+def _combinable(score: Estimate, seed: int) -> Estimate:
+    """The samples of any two cells can be combined, since they are paired or else independent.
+
+    A tiny task lacks those in which no pair was drawn, so its others are used again.
+    """
+    return replace(score, samples=np.resize(score.samples, DRAWS), resampling=("benchmark", seed))
+
+
 def _report(skipped: dict[Any, dict[str, str]]) -> None:
     for label, reasons in skipped.items():
         first, reason = next(iter(reasons.items()))
@@ -199,9 +207,9 @@ def benchmark(
     embed
         The model for the measures that read vectors, as in `Corpus.from_texts`, or a dictionary of
         models, which gives a row for each. If no measure reads vectors, ``angular`` is added.
-        Vectors are shipped for the first paper's model, which is the default, and for
-        ``sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2``. Any other model reads at
-        most 32 chunks of each text as it was written, unless an `Embedder` says otherwise.
+        Vectors are shipped for the first paper's model, which is the default, and for the
+        multilingual one of chapter 21. Any other model reads at most 32 chunks of each text as it
+        was written, unless an `Embedder` says otherwise.
     sources
         The folder of the corpora's running text, which such a model needs. By default it is
         ``TEXTDISS_DATA``. Nothing is downloaded.
@@ -209,9 +217,9 @@ def benchmark(
     Returns
     -------
     pandas.DataFrame
-        An `Estimate` for each measure (rows) and task (columns), and for their ``mean``. Subtract
-        two rows for paired intervals. ``shortfall`` is the most by which the measure falls short of
-        a task's best score in this table. ``.map(float)`` gives the bare values.
+        A row for each measure: its ``mean``, its worst ``shortfall`` from a task's best score in
+        this table, and its score on each task. The mean and the scores are each an `Estimate`, so
+        subtracting two gives a paired interval. ``.map(float)`` gives the bare values.
 
         A task is skipped, and named in a warning, if its text is not at hand, or the measure
         refuses it or was fitted to it. That cell is NaN, as are the row's ``mean`` and
@@ -240,9 +248,7 @@ def benchmark(
 
     scores, skipped = [], {}
     for label, own in cells.items():
-        # The samples of any two cells can be combined: they are paired, or else independent.
-        paired = partial(replace, resampling=("benchmark", seed))
-        found = {task: paired(cell) for task, cell in own.items() if isinstance(cell, Estimate)}
+        found = {task: _combinable(c, seed) for task, c in own.items() if isinstance(c, Estimate)}
         if reasons := {task: cell for task, cell in own.items() if isinstance(cell, str)}:
             skipped[label] = reasons
         else:
@@ -250,8 +256,8 @@ def benchmark(
         scores.append(found)
     _report(skipped)
     index = pd.Index(list(rows), name="measure", tupleize_cols=False)
-    table = pd.DataFrame(scores, index, [*chosen, "mean"], dtype=object)
+    table = pd.DataFrame(scores, index, ["mean", *chosen], dtype=object)
     values = table[list(chosen)].map(float)
-    table["shortfall"] = (values.max() - values).max(axis=1, skipna=False)
+    table.insert(1, "shortfall", (values.max() - values).max(axis=1, skipna=False))
     method = f"AUC, or Pearson's r with readers, with 95% intervals (seed {seed})."
     return literal(table, [], method=method, skipped=skipped)

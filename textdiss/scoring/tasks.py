@@ -44,7 +44,7 @@ class Task:
     >>> import textdiss as td
     >>> mine = {"text_type": td.Task(td.datasets.pentaglossal(), by="type")}
     >>> td.benchmark(["cosine_delta"], mine).columns.tolist()
-    ['text_type', 'mean', 'shortfall']
+    ['mean', 'shortfall', 'text_type']
     """
 
     corpus: Corpus

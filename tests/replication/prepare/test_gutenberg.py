@@ -62,7 +62,7 @@ def test_an_interrupted_run_writes_nothing_and_resumes(shelf, tmp_path, monkeypa
 
 def test_books_come_from_an_archive_or_a_mirror(shelf, tmp_path, server, monkeypatch):
     monkeypatch.delenv("TEXTDISS_DATA", raising=False)
-    monkeypatch.setattr(gutenberg, "_PAUSE", 0)
+    monkeypatch.setattr(raw_source, "_PAUSE", 0)
     with tarfile.open(tmp_path / "books.tar.xz", "w:xz") as tar:
         tar.add(shelf, "books")
     gutenberg.prepare_gutenberg(tmp_path / "a", [tmp_path / "books.tar.xz"], shelf / "metadata.csv")

@@ -101,7 +101,9 @@ def test_a_dropped_connection_is_retried_and_odd_books_are_reported(serve, serve
     prepared = td.datasets.spgc()
     assert sorted(prepared.ids) == sorted(few.ids)
     assert np.allclose(td.pairwise(prepared.select(few.ids)), td.pairwise(few))
-    assert prepared.select(few.ids).metadata.to_dict() == few.metadata.to_dict()
+    assert (
+        prepared.select(few.ids).metadata.to_dict() == few.metadata.drop(columns="year").to_dict()
+    )
     asked = len(server.requests)
     assert main(command) == 0 and len(server.requests) == asked == 3
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from textdiss.io.decoding import decode
 from textdiss.io.files import is_archive, members, on_disk
 from textdiss.io.sources.fetching import Find, at_hand
 from textdiss.io.sources.forsyth_sharoff import pentaglossal_texts, sampler_texts
@@ -65,14 +66,14 @@ _STAGE_DIRECTION = re.compile(
 )
 
 
-def _files(folder: Path, pattern: str, encoding: str = "utf-8-sig") -> pd.DataFrame:
+def _files(folder: Path, pattern: str, encoding: str = "utf-8") -> pd.DataFrame:
     """Read the files, loose or in archives, whose paths end with a pattern, and add its groups."""
     with ExitStack() as stack:
         paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
         found = [on_disk(path, path) for path in paths if not is_archive(path)]
         found += [file for path in paths if is_archive(path) for file in members(path, stack)]
         rows = [
-            {**match.groupdict(), "text": file.read().decode(encoding).replace("\r\n", "\n")}
+            {**match.groupdict(), "text": decode(file.read(), file.name, encoding).text}
             for file in found
             if (match := re.search(rf"(?:^|/){pattern}$", file.path.as_posix()))
         ]

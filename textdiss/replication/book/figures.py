@@ -57,8 +57,8 @@ _COLOURS_AND_MARKERS = {
     "euclidean": ("#005A41", "^"),
     "fr+itet": ("#999933", ">"),
     "cosine_delta": (PINK, "P"),
-    "residual_cosine": ("#EE3377", "o"),
-    "tfidf": ("#44AA99", "<"),
+    "residual_cosine": ("#8B0A50", "o"),
+    "tfidf": ("#B8A000", "<"),
     "style": (RED, "*"),
     "topic": ("#332288", "X"),
     "period": (BLACK, "h"),
@@ -70,7 +70,7 @@ STYLES = {
 # A figure draws the paper's best distance between vectors for each task, as one line.
 for _best in ("angular", "manhattan"):
     STYLES[_best] = STYLES[_best]._replace(label="embeddings")
-_SPARE_COLOURS = ("#AA4499", "#117733", "#CC6677", "#555555")
+_SPARE_COLOURS = ("#AA4499", "#EE3377", "#44AA99", "#117733", "#CC6677", "#555555")
 _SPARE_MARKERS = "8H><"
 
 

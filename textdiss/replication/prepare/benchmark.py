@@ -81,6 +81,8 @@ def _save_lee_distances(ids: list[str], find: Find, out: Path) -> float:
 
 def prepare_benchmark(out: Path, folder: Path | None = None, vectors: bool = False) -> None:
     """Measure each corpus whose source is in ``folder`` or can be downloaded. Name the rest."""
+    if folder and not folder.is_dir():
+        raise FileNotFoundError(f"{folder} does not exist, or is not a folder of sources.")
     find, facts = partial(fetch, folder=folder), dict[str, dict[str, float]]()
     for name, read in READERS.items():
         is_ours = name not in COUNTED_ELSEWHERE
