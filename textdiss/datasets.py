@@ -169,7 +169,12 @@ def pentaglossal(language: str = "en", grams: str | None = None) -> Corpus:
 
 def pentaglossal_distances() -> pd.DataFrame:
     """Return the Euclidean distances between the readers' ratings of those texts."""
-    arrays, _ = read_arrays(DATA / "pentaglossal" / "criterion.parquet")
+    return stored_distances(DATA / "pentaglossal" / "criterion.parquet")
+
+
+def stored_distances(path: Path) -> pd.DataFrame:
+    """Return a square table of readers' distances that ``textdiss prepare`` wrote."""
+    arrays, _ = read_arrays(path)
     return pd.DataFrame(arrays["distances"], arrays["id"], arrays["id"])
 
 

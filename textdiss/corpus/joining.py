@@ -74,8 +74,9 @@ def check_no_dropped_words(corpus: Corpus, other: Corpus) -> None:
 
 def check_same_vectors(corpus: Corpus, other: Corpus) -> None:
     """Refuse two corpora whose vectors lie in different spaces."""
-    functions = [each.embed.function for each in (corpus, other) if each.embed]
-    functions_differ = None not in functions and functions[:1] != functions[1:]
+    # A stored corpus has lost its function, and is known only by that function's name.
+    ours, theirs = (each.embed.function if each.embed else None for each in (corpus, other))
+    functions_differ = ours is not None and theirs is not None and ours != theirs
     if corpus.embed != other.embed or functions_differ:
         raise ValueError("The corpora were embedded differently. Give both the same embed=.")
     widths = {each.vectors.shape[1] for each in (corpus, other) if each.vectors is not None}

@@ -124,10 +124,8 @@ class ResidualCosine(CosineOfResiduals):
         # The mean of (root - centre)², multiplied out so that no zero need be written.
         of_centres = (shares.T @ shares / len(source)) @ centres
         variances = mean_squares + (centres * (of_centres - 2 * by_rung)).sum(axis=0)
-        kept, scales = (
-            self._varying(variances > ROUNDING * mean_squares),
-            np.full(len(words), np.inf),
-        )
+        kept = self._varying(variances > ROUNDING * mean_squares)
+        scales = np.full(len(words), np.inf)  # a word that never varies counts for nothing
         scales[kept] = (variances[kept] / np.log1p(len(source) / texts[kept])) ** 0.25
         table = Residuals(words, roots, shares, centres, scales)
         return _Model(log_rates, corrections, source, table)

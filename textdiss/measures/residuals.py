@@ -85,11 +85,8 @@ class SparseCosines:
     """
 
     def __init__(self, table: Residuals) -> None:
-        scaled, centres = (
-            table.values @ sparse.diags(1 / table.scales),
-            table.centres / table.scales,
-        )
-        shares = table.shares
+        scaled = table.values @ sparse.diags(1 / table.scales)
+        centres, shares = table.centres / table.scales, table.shares
         of_centres = shares @ (centres @ centres.T)
         offsets = scaled @ centres.T - of_centres / 2
         squares = row_sums(scaled.power(2)) - 2 * (offsets * shares).sum(axis=1)

@@ -29,6 +29,7 @@ from textdiss.scoring.tasks import (
     Task,
     benchmark_tasks,
     shipped_corpus,
+    sources_folder,
     with_shipped_vectors,
 )
 from textdiss.stats.auc import Bootstrap, settle_ties
@@ -238,9 +239,7 @@ def benchmark(
     >>> (table.loc["cosine_delta", "mean"] - table.loc["jsd", "mean"]).low > 0
     True
     """
-    folder = None if sources is None else Path(sources).expanduser()
-    if folder and not folder.is_dir():
-        raise FileNotFoundError(f"{folder} does not exist, or is not a folder of sources.")
+    folder = sources_folder(sources)
     rows, chosen = _rows(measures, embed), _tasks(tasks)
     if not (rows and chosen):
         raise ValueError("benchmark needs at least one measure and one task.")

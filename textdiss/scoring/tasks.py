@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from textdiss.corpus.corpus import Corpus
 from textdiss.locations import DATA
 from textdiss.messages import listing
 from textdiss.stats.design import Unit
+from textdiss.storage import PathLike
 from textdiss.text.embeddings import MULTILINGUAL_MODEL, PAPER_MODEL, Embedder
 
 FOLDER = DATA / "benchmark"
@@ -104,6 +106,14 @@ def with_shipped_vectors(name: str, model: str) -> Corpus:
     return corpus.with_vectors(vectors)
 
 
+def sources_folder(path: PathLike | None) -> Path | None:
+    """Return the folder of the corpora's running text, which must exist if one is named."""
+    folder = None if path is None else Path(path).expanduser()
+    if folder and not folder.is_dir():
+        raise FileNotFoundError(f"{folder} does not exist, or is not a folder of sources.")
+    return folder
+
+
 class Shipped(NamedTuple):
     """A task's corpus, by name, and its column. Readers' distances have none."""
 
@@ -143,10 +153,9 @@ SHIPPED = _DEVELOPMENT | _HELD_OUT
 
 
 def _readers_distances(corpus: str) -> pd.DataFrame:
-    if corpus != "lee":
-        return datasets.pentaglossal_distances()
-    arrays, _ = storage.read_arrays(FOLDER / "lee-criterion.parquet")
-    return pd.DataFrame(arrays["distances"], arrays["id"], arrays["id"])
+    if corpus == "lee":
+        return datasets.stored_distances(FOLDER / "lee-criterion.parquet")
+    return datasets.pentaglossal_distances()
 
 
 def benchmark_tasks(names: Iterable[str] | None = None) -> dict[str, Task]:

@@ -139,9 +139,7 @@ def publication_years(catalogue: pd.DataFrame) -> pd.Series:
     it falls in the author's working life, by the catalogue's ``birth`` and ``death``.
     """
     columns = ["gutenberg_id", "date"]
-    pg19 = pd.read_csv(fetch("dates/pg19.csv"), header=None, usecols=[0, 2]).set_axis(
-        columns, axis=1
-    )
+    pg19 = pd.read_csv(fetch("dates/pg19.csv"), header=None, usecols=[0, 2], names=columns)
     listed = pd.concat([pg19, pd.read_csv(fetch("dates/gender_novels.csv"), usecols=columns)])
     years = listed.groupby("gutenberg_id")["date"].min().add_prefix("PG").reindex(catalogue.index)
     first, last = catalogue["birth"] + _YOUNGEST, catalogue["death"] + _POSTHUMOUS

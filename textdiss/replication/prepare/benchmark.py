@@ -15,7 +15,7 @@ from textdiss.io.sources.fetching import Find, fetch
 from textdiss.messages import LeftOutWarning, warn
 from textdiss.replication.prepare.books import write_record
 from textdiss.scoring.ratings import agreement
-from textdiss.scoring.tasks import COUNTED_ELSEWHERE, SHIPPED_MODELS, shipped_corpus
+from textdiss.scoring.tasks import COUNTED_ELSEWHERE, SHIPPED_MODELS, shipped_corpus, sources_folder
 from textdiss.text.embeddings import embed, embedder_fields
 from textdiss.text.tokens import unicode_tokens
 
@@ -81,9 +81,8 @@ def _save_lee_distances(ids: list[str], find: Find, out: Path) -> float:
 
 def prepare_benchmark(out: Path, folder: Path | None = None, vectors: bool = False) -> None:
     """Measure each corpus whose source is in ``folder`` or can be downloaded. Name the rest."""
-    if folder and not folder.is_dir():
-        raise FileNotFoundError(f"{folder} does not exist, or is not a folder of sources.")
-    find, facts = partial(fetch, folder=folder), dict[str, dict[str, float]]()
+    find = partial(fetch, folder=sources_folder(folder))
+    facts: dict[str, dict[str, float]] = {}
     for name, read in READERS.items():
         is_ours = name not in COUNTED_ELSEWHERE
         try:
