@@ -15,8 +15,12 @@ class Unreadable(ValueError):
     """A file is damaged, or is not in a format that textdiss reads."""
 
 
-class Scanned(ValueError):
-    """A file holds pictures of its pages, and so no words."""
+class Sidecar(Unreadable):
+    """A sound XML file is no text, but something like the catalogue that lies beside one."""
+
+
+class Wordless(ValueError):
+    """A file has no words to count, since it holds only pictures of pages, or only apparatus."""
 
 
 class TextdissWarning(UserWarning):

@@ -65,15 +65,57 @@ def test_a_cell_that_could_be_misread_is_named(save, cell):
         td.Corpus.from_counts(save("t.csv", FRAME.to_csv().replace("1000", cell)))
 
 
-def test_ids_and_totals_are_not_taken_for_words_or_texts_in_silence(save):
+def test_ids_are_not_taken_for_words(save):
     numbered = FRAME.set_axis([101, 102]).reset_index(names="id")
     for counts in (numbered, save("t.csv", numbered.to_csv())):
         assert td.Corpus.from_counts(counts).lengths.tolist() == [4, 1002]
     assert td.Corpus.from_counts(save("t.csv", "the,file\n3,a\n4,b\n")).ids == ["a", "b"]
     with pytest.raises(ValueError, match="first column of .*t.csv, 'sea', holds numbers"):
         td.Corpus.from_counts(save("t.csv", FRAME.to_csv(index=False)))
-    with pytest.warns(UserWarning, match="column 'Total' is the sum of the others"):
-        td.Corpus.from_counts(FRAME.assign(Total=FRAME.sum(axis=1)))
+
+
+@pytest.mark.parametrize("heading", ["document", "Doc", "text", "text_id"])
+def test_numbers_after_rs_row_numbers_may_be_ids(save, heading):
+    path = save("t.csv", f'"","{heading}","the","sea"\n"1",1801,4,2\n"2",1805,3,1\n')
+    for counts in (path, pd.read_csv(path), pd.read_csv(path, index_col=0)):
+        corpus = td.Corpus.from_counts(counts)
+        assert (corpus.ids, corpus.vocabulary) == (["1801", "1805"], ["the", "sea"])
+
+
+def test_a_heading_for_ids_may_be_a_word(save):
+    for rows in ("a,1,4\nb,2,3\n", "1,2,4\n2,2,3\n"):
+        corpus = td.Corpus.from_counts(save("t.csv", f",document,the\n{rows}"))
+        assert corpus.vocabulary == ["the", "document"]
+
+
+WIDE = pd.DataFrame({"the": [5, 3, 9], "total": [2, 4, 1], "a": [1, 1, 7]}, list("xyz"))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        WIDE.assign(Razem=WIDE.sum(axis=1))[["the", "Razem", "total", "a"]],
+        WIDE.assign(Tokens=[100, 200, 300]),
+        WIDE.T.assign(All=WIDE.sum()).T.pipe(lambda rows: rows.assign(All=rows.sum(axis=1))),
+        WIDE.assign(Sum=WIDE.sum(axis=1)).T.rename_axis("word"),
+    ],
+)
+def test_a_total_is_no_word_and_no_text(save, table):
+    for counts in (table, save("t.csv", table.to_csv())):
+        with pytest.warns(td.LeftOutWarning, match="as a total"):
+            assert as_frame(td.Corpus.from_counts(counts)).to_dict() == WIDE.to_dict()
+
+
+def test_a_few_counts_may_add_up_by_chance():
+    table = pd.DataFrame({"the": [2, 4], "of": [1, 3], "a": [1, 1]}, ["x", "y"])
+    assert td.Corpus.from_counts(table).lengths.tolist() == [4, 8]
+
+
+def test_distances_are_not_frequencies(save, tmp_path):
+    table = '"X1.a" "b" "c"\n"1-a" 0 1.2 0.8\n"b" 1.2 0 1.1\n"c" 0.8 1.1 0\n'
+    for name in ("distance_table_100mfw_0c.txt", "renamed.txt"):
+        with pytest.raises(ValueError, match=f"{name}.*distances"):
+            td.read_corpus(save(name, table))
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,8 @@ def test_unicode_outranks_a_named_code_page(save, bag, encoding):
         ("Dağ ışık şeker", "iso-8859-9", "iso8859-9"),
         ("Ābols ķirsis ņemt", "iso-8859-4", "iso8859-4"),
         ("Příliš žluťoučký kůň", "iso-8859-2", "iso8859-2"),
-        ("Ça été où", "cp850", "cp850"),
+        ("Ça été où", "IBM850", "cp850"),
+        ("朱镕基说", "gb2312", "gbk"),
         ("L’œuvre où", "ISO-8859-1", "cp1252"),  # as Windows writes it, and browsers read it
         ("Ça été où", "ISO-8859-1", "utf-8"),
         ("Да нет", "koi8-r", "utf-8"),
@@ -74,11 +75,30 @@ def test_markup_is_in_unicode_or_as_it_declares(save, bag, name, text, declared,
 
 @pytest.mark.parametrize("name", MARKUP)
 def test_a_false_declaration_gives_way_to_a_guess_or_a_named_code_page(save, bag, name):
-    path = save(name, MARKUP[name].format("utf-8", FRENCH), "cp1252")
+    path = save(name, MARKUP[name].format("utf-8", FRENCH * 5), "cp1252")
     with pytest.warns(td.AssumptionWarning, match="guessed"):
-        assert bag(td.read_corpus(path)) == bag(FRENCH)
+        assert bag(td.read_corpus(path)) == bag(FRENCH * 5)
     path = save(name, MARKUP[name].format("iso-8859-1", RUSSIAN), "cp1251")
     assert bag(td.read_corpus(path, encoding="cp1251")) == bag(RUSSIAN)
+
+
+def test_a_declaration_may_come_late(save, bag):
+    page = (
+        f'<html><head><script>{"a < b;" * 200}{" " * 9000}</script><meta charset="iso-8859-4">Ābols'
+    )
+    assert bag(td.read_corpus(save("a.html", page, "iso8859-4"))) == bag("Ābols")
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Molière", "cp1252"), ("Němcová", "cp1250")])
+def test_a_toss_up_is_refused_until_the_encoding_is_named(save, name, encoding):
+    text, sheet = save(f"{name}.txt", "Words"), save("m.csv", f"file,by\n{name},{name}\n", encoding)
+    counts = save("c.csv", f"id,the,{name}\na,1,2\n", encoding)
+    with pytest.raises(ValueError, match="m.csv .*too few words.*encoding="):
+        td.read_corpus(text, sheet)
+    with pytest.raises(ValueError, match="c.csv .*too few words.*encoding="):
+        td.Corpus.from_counts(counts)
+    assert td.read_corpus(text, sheet, encoding=encoding).metadata["by"].tolist() == [name]
+    assert td.Corpus.from_counts(counts, encoding=encoding).vocabulary == [name, "the"]
 
 
 def test_the_whole_file_is_looked_at(save):

@@ -1,13 +1,15 @@
 import sys
+from contextlib import closing
 
+import fpdf
+import pypdfium2 as pdfium
 import pytest
-from document_writers import WRITERS, as_docx, as_epub, as_pdf, tei
+from document_writers import WRITERS, as_epub, as_pdf, tei
 
 import textdiss as td
 from textdiss.text.hyphens import join_broken_words
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
 @pytest.mark.parametrize(("suffix", "write"), WRITERS.items())
@@ -17,48 +19,6 @@ def test_a_novel_has_the_same_counts_in_every_format(source, save, bag, suffix, 
     plain, found = bag(text), bag(td.read_corpus(save(f"novel.{suffix}", write(paragraphs))))
     most = 0.005 if suffix == "pdf" else 0
     assert ((plain - found) + (found - plain)).total() <= most * plain.total()
-
-
-def test_eltec_novels_have_their_authors_and_no_markup(source):
-    corpus = td.read_corpus(source("eltec"))
-    assert [name.split(",")[0] for name in corpus.metadata["author"]] == ["Lyall", "Jerome"]
-    assert corpus.metadata["date"].tolist() == ["1887", "1901"]
-    assert {"div", "pb", "rend", "eltec", "zenodo", "arrowsmith"}.isdisjoint(corpus.vocabulary)
-
-
-@pytest.mark.parametrize(
-    ("body", "words"),
-    [
-        ("<l>Grey</l><l>sea</l><p><hi>L</hi>ong<lb/>land</p>", "grey sea long land"),
-        ('<p>inter-\n<lb break="no"/>\nnational</p>', "international"),
-        ("<p>Sea<note>An editor's</note> <fw>Head</fw><del>old</del><add>new</add></p>", "sea new"),
-        ("<p><choice><sic>teh</sic> <corr>the</corr></choice></p>", "the"),
-        ("<p><app><rdg>gray</rdg><lem>grey</lem></app></p>", "grey"),
-        ('<p>Results<hi rend="superscript">1</hi> M<hi rend="sup">me</hi></p>', "results mme"),
-        ("<s><w>Two</w><w>words</w></s><!-- aside -->", "two words"),
-        (
-            "<p>inter-\n<lb/>national Ge¬<pb/><fw>2</fw><lb/>schichte</p>",
-            "international geschichte",
-        ),
-        ("<w><form>dogs</form><ana>NNS</ana></w> <date>Monday</date>’s", "dogs monday's"),
-        ('<p><subst> <del>c</del> <add>b</add> </subst>at<ref target="#n">a</ref></p>', "bat"),
-        ('<p>inter-<pb break="no"/><fw>2</fw>\n<lb/>national</p>', "international"),
-        ("<floatingText><body><p>Once</p></body></floatingText>", "once"),
-    ],
-)
-def test_tei_gives_the_authors_words(save, bag, body, words):
-    assert bag(td.read_corpus(save("a.xml", tei(body)))) == bag(words)
-
-
-def test_a_teis_author_is_not_its_editor_nor_its_date_the_files(save):
-    header = """<fileDesc><titleStmt><title>Emma</title><editor>Ed</editor><author><persName>
-        <forename>Jane</forename><surname>Austen</surname></persName><idno>Q36322</idno>
-        </author></titleStmt>
-        <publicationStmt><date>2021</date></publicationStmt>
-        <sourceDesc><bibl><author>Austen, <date>1775-1817</date></author><date when="1815"/></bibl>
-        </sourceDesc></fileDesc>"""
-    corpus = td.read_corpus(save("a.xml", tei("<p>Words</p>", header)))
-    assert corpus.metadata.iloc[0].tolist() == ["Jane Austen", "Emma", "1815"]
 
 
 def test_entities_are_expanded_but_never_fetched(save, bag):
@@ -91,6 +51,7 @@ def test_an_entity_bomb_is_refused(save, levels, uses):
         ("<title>No</title><script>if (a<b) no()</script><td>Fish&amp;<td>chips", "fish chips"),
         ("<nav><a>Home</a></nav><p hidden>No<p><b>Y</b>es<br>sir", "yes sir"),
         ('<p>Sea<sup><a href="#n">1</a></sup> <span class="pagenum">[Pg 2]</span>air', "sea air"),
+        ('<p role="note" class="index">Kept<aside role="doc-footnote">No</aside>', "kept"),
         ("<div><nav>Left open</div><p>Kept", "kept"),
         (
             '<title/><script src="a.js"/><meta charset="cp1251"><p>Café</br>au</p></p>lait',
@@ -120,23 +81,6 @@ def test_a_table_among_texts_is_not_counted_as_prose(save, table):
         td.read_corpus([*prose, save("t.txt", table)])
 
 
-def test_docx_has_its_tables_and_accepts_tracked_changes(save, bag):
-    changes = f"""<w:p {W}><w:r><w:t>Gr</w:t></w:r><w:ins><w:r><w:t>ey</w:t></w:r></w:ins>
-        <w:del><w:r><w:delText>een</w:delText></w:r></w:del><w:r><w:tab/><w:t>sea</w:t></w:r>
-        <w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>1</w:t></w:r></w:p>"""
-    cell = "<w:tc><w:p><w:r><w:t>cell</w:t></w:r></w:p></w:tc>"
-    path = save(
-        "a.docx", as_docx(["Two\nlines"], changes, f"<w:tbl {W}><w:tr>{cell * 2}</w:tr></w:tbl>")
-    )
-    assert bag(td.read_corpus(path)) == bag("two lines grey sea cell cell")
-
-
-def test_an_epub_is_read_in_its_own_order_with_its_author(save):
-    corpus = td.read_corpus(save("a.epub", as_epub(["First", "Second"])), window=1)
-    assert [corpus.vocabulary[k] for k in corpus.counts.indices] == ["first", "second"]
-    assert corpus.metadata["author"].tolist() == ["Austen"] * 2
-
-
 def test_a_locked_or_scanned_file_says_so(save):
     lock = {"META-INF/encryption.xml": '<e><CipherReference URI="b/a.html"/></e>'}
     for name, data, cause in [
@@ -156,15 +100,48 @@ def test_a_damaged_document_is_named(save, suffix):
         td.read_corpus(save(f"a.{suffix}", WRITERS[suffix](["Words"])[:100]))
 
 
-def test_only_docx_and_pdf_need_the_extra(save, monkeypatch):
-    light = [save("a.xml", tei("<p>A</p>")), save("b.html", "B"), save("c.epub", as_epub(["C"]))]
-    heavy = [save("d.docx", as_docx(["D"])), save("e.pdf", as_pdf(["E"]))]
+def test_only_pdf_needs_the_extra(save, monkeypatch):
+    paths = {kind: save(f"{kind}.{kind}", write(["Words"])) for kind, write in WRITERS.items()}
     for library in ("docx", "pypdfium2"):
         monkeypatch.setitem(sys.modules, library, None)
-    assert len(td.read_corpus(light)) == 3
-    for path in heavy:
-        with pytest.raises(ValueError, match=f"{path.name} needs the documents extra"):
-            td.read_corpus(path)
+    with pytest.raises(ValueError, match="pdf.pdf needs the documents extra"):
+        td.read_corpus(paths.pop("pdf"))
+    assert len(td.read_corpus(list(paths.values()))) == 4
+
+
+def placed(*pieces):
+    """Return a PDF of pieces on one line, each with its size and how far it is raised."""
+    pdf, x = fpdf.FPDF(), 10
+    pdf.add_page()
+    for text, size, height in pieces:
+        pdf.set_font("times", size=size)
+        pdf.text(x, 20 - height, text)
+        x += pdf.get_string_width(text)
+    return bytes(pdf.output())
+
+
+@pytest.mark.parametrize(
+    ("pieces", "words"),
+    [
+        ([("The quay", 12, 0), ("12", 7, 1.5), (" had B12.", 12, 0)], "the quay had b12"),
+        ([("3", 7, 1.5), ("See the 4th", 12, 0)], "see the 4th"),
+        ([("Sea", 12, 0), ("1,2", 7, 1.5), (" air", 12, 0)], "sea air"),
+        ([("Some CO", 12, 0), ("2", 7, -1)], "some co2"),
+    ],
+)
+def test_a_footnotes_number_is_not_part_of_its_word(save, bag, pieces, words):
+    assert bag(td.read_corpus(save("a.pdf", placed(*pieces)))) == bag(words)
+
+
+@pytest.mark.parametrize("box", ["cropbox", "mediabox"])
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_what_a_pdf_has_outside_its_page_is_not_read(tmp_path, bag, box, rotation):
+    with closing(pdfium.PdfDocument(placed((f"Left leaf{' ' * 120}Right side", 12, 0)))) as pdf:
+        getattr(pdf[0], f"set_{box}")(0, 0, 297, 842)
+        pdf[0].set_rotation(rotation)
+        pdf.save(path := tmp_path / "a.pdf")
+    assert bag(td.read_corpus(path)) == bag("left leaf")
+    assert bag(td.read_corpus(path, apparatus=True)) == bag("left leaf right side")
 
 
 @pytest.mark.parametrize(

@@ -53,9 +53,34 @@ def test_what_is_doubtful_in_a_folder_is_named(shelf, save):
         save(f"shelf/{name}", "Words.")
     (shelf / "latest.log").symlink_to("nowhere")
     with pytest.warns(UserWarning) as said:
-        assert td.read_corpus(shelf).ids == ["README", "a", "b", "c", "page"]
-    for warning, name in zip(said, ("latest.log", "advert.html", "README.md"), strict=True):
+        assert td.read_corpus(shelf).ids == ["a", "b", "c", "page"]
+    for warning, name in zip(said, ("latest.log", "README.md", "advert.html"), strict=True):
         assert name in str(warning.message)
+
+
+@pytest.mark.parametrize("name", ["README.txt", "read me.txt", "Licence.txt", "LICENSE-MIT.txt"])
+@pytest.mark.parametrize("pattern", ["", "*.txt"])
+def test_what_only_tells_of_a_folder_is_no_text(save, tmp_path, name, pattern):
+    note, _ = save(name, "About this."), save("Licence to kill.txt", "A novel.")
+    with pytest.warns(td.LeftOutWarning, match=f"{name}.*apparatus=True"):
+        assert td.read_corpus(tmp_path / pattern).ids == ["Licence to kill"]
+    assert len(td.read_corpus(tmp_path / pattern, apparatus=True)) == 2
+    assert td.read_corpus(note).ids == [note.stem]
+
+
+def test_a_readme_hides_no_table_and_readmes_alone_are_a_corpus(save, tmp_path):
+    save("a/README.md", "About this."), save("a/t.csv", "id,text\nx,Words\n")
+    with pytest.warns(td.LeftOutWarning, match="README.md"):
+        assert td.read_corpus(tmp_path / "a").ids == ["x"]
+    save("b/README.md", "About that.")
+    assert td.read_corpus(tmp_path / "*/README.md").ids == ["a/README", "b/README"]
+
+
+@pytest.mark.parametrize("text", ["The sea.", "Who knocks?", "Word " * 2000, "~me and/or you", ""])
+def test_sentences_are_sent_to_from_texts(text):
+    with pytest.raises(FileNotFoundError, match="Corpus.from_texts") as error:
+        td.read_corpus([text])
+    assert len(str(error.value)) < 300
 
 
 def test_a_list_may_mix_any_sources(shelf, save, monkeypatch, tmp_path):
@@ -107,10 +132,10 @@ def test_plain_text_is_preferred_to_the_document_that_it_came_from(shelf, save):
 
 
 def test_an_unreadable_document_stops_the_reading_unless_it_lies_beside_plain_text(shelf, save):
-    stray = save("shelf/settings.xml", "<settings/>")
-    with pytest.warns(UserWarning, match="Skipped.*settings.xml is XML but not TEI"):
+    stray = save("shelf/settings.xml", "<settings>")
+    with pytest.warns(UserWarning, match="Skipped.*settings.xml is not well-formed"):
         assert len(td.read_corpus(shelf)) == 3
-    with pytest.raises(ValueError, match="settings.xml is XML but not TEI"):
+    with pytest.raises(ValueError, match="settings.xml is not well-formed"):
         td.read_corpus([shelf / "a.txt", stray])
 
 
@@ -125,10 +150,15 @@ def bombs():
         member.size = len(filling)
         archive.addfile(member, io.BytesIO(filling))
     packages = dict.fromkeys(["zip", "docx", "epub", "xlsx"], zipped.getvalue())
-    return packages | {"tar.gz": tarred.getvalue(), "csv.gz": gzip.compress(filling)}
+    return packages | {
+        "tar.gz": tarred.getvalue(),
+        **dict.fromkeys(["csv.gz", "conllu.gz", "xml.gz"], gzip.compress(filling)),
+    }
 
 
-@pytest.mark.parametrize("suffix", ["zip", "docx", "epub", "xlsx", "tar.gz", "csv.gz"])
+@pytest.mark.parametrize(
+    "suffix", ["zip", "docx", "epub", "xlsx", "tar.gz", "csv.gz", "conllu.gz", "xml.gz"]
+)
 def test_a_bomb_is_refused_unopened(bombs, save, monkeypatch, suffix):
     monkeypatch.delattr(zipfile.ZipFile, "open")
     monkeypatch.delattr(tarfile.TarFile, "extractfile")

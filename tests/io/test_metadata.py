@@ -75,6 +75,27 @@ def test_metadata_may_be_json_or_parquet(authors, save):
     assert authors(save("m.parquet", table.to_parquet())) == ["Al", "Bo"]
 
 
+def workbook(path, **sheets):
+    with pd.ExcelWriter(path) as book:
+        for title, columns in sheets.items():
+            pd.DataFrame(columns).to_excel(book, sheet_name=title, index=False)
+    return path
+
+
+def test_each_sheet_may_add_rows_or_columns(authors, tmp_path):
+    early, late = {"id": [1, 2], "author": ["Al", "Bo"]}, {"File": ["3.txt"], "Author": ["Cy"]}
+    years, key = {"id": [2, 1], "year": [1852, 1851]}, {"code": [1, 2], "author": ["man", "woman"]}
+    path = workbook(tmp_path / "m.xlsx", early=early, late=late, years=years, key=key)
+    with pytest.warns(td.LeftOutWarning, match="as a sheet .*: 'key'"):
+        table = td.read_corpus(tmp_path / "texts", path).metadata.fillna("")
+    assert table.to_dict("list") == {
+        "author": ["Al", "Bo", "Cy", ""],
+        "year": ["1851", "1852", "", ""],
+    }
+    with pytest.raises(ValueError, match="'early' .* 'draft' .* disagree on the 'author' of '2'"):
+        authors(workbook(path, early=early, draft={"id": [1, 2], "author": ["al", "Di"]}))
+
+
 @pytest.mark.parametrize("pattern", ["{author}_{title}", "{author}_{title}.txt"])
 def test_names_give_metadata(save, tmp_path, pattern):
     for name in ("Austen_Emma", "Eliot_Silas_Marner", "stray"):

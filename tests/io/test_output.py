@@ -64,3 +64,10 @@ def test_a_read_only_file_is_not_replaced(save, monkeypatch):
 def test_a_table_too_wide_for_excel_is_refused(tmp_path):
     with pytest.raises(ValueError, match="16,385 columns"):
         save_table(pd.DataFrame([range(16_384)]), tmp_path / "t.xlsx")
+
+
+def test_any_character_may_go_into_a_workbook(tmp_path):
+    odd = "a\x0bz\x00\uffff"
+    table = pd.DataFrame({"text": ["Words"], odd: [odd]}, [odd])
+    save_table(table, tmp_path / "t.xlsx")
+    assert td.read_corpus(tmp_path / "t.xlsx").metadata.to_dict() == {odd: {odd: odd}}

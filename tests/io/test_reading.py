@@ -106,7 +106,7 @@ def test_a_file_that_is_no_text_is_named(essays, data, message):
 def test_messy_metadata_gives_the_same_scores(essays, mess):
     sheet = essays.with_suffix(".csv")
     clean = td.evaluate(td.read_corpus(essays, sheet), "author", "jsd", pairs=200)
-    sheet.write_bytes(mess(sheet.read_text("utf-8")).encode("cp1252"))
+    sheet.write_bytes(mess(sheet.read_text("utf-8")).encode("utf-8-sig"))
     assert td.evaluate(td.read_corpus(essays, sheet), "author", "jsd", pairs=200).equals(clean)
 
 

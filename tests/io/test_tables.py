@@ -87,6 +87,15 @@ def test_one_column_is_not_split(save, name):
     assert corpus.lengths.tolist() == [3, 1, 2, 3]
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_sound_table_without_the_column_is_not_blamed_for_its_quotes(save, separator):
+    table = TABLE.rename(columns={"text": "body"}).to_csv(index=False, sep=separator)
+    with pytest.raises(
+        ValueError, match="no column 'text', and starts with 'id', 'body', 'author'"
+    ):
+        td.read_corpus(save("t.csv", table))
+
+
 def test_a_row_of_data_is_never_the_header(save):
     rows = "0,Some words,photo\n1,More words,text\n2,Last words,link\n"
     assert len(td.read_corpus(save("t.csv", ",text,kind\n" + rows))) == 3

@@ -113,6 +113,13 @@ def test_dates_give_what_their_years_do():
     assert repr(results[0]) == repr(results[1])
 
 
+def test_a_column_of_dates_is_found_if_there_is_none_of_years():
+    corpus, distances = on_a_line(range(1850, 1857), range(7), Date=range(1950, 1957))
+    assert td.drift(corpus, measure=distances).times.min() == 1850
+    dated = td.Corpus.from_texts(corpus.texts, corpus.metadata[["Date"]])
+    assert td.drift(dated, measure=distances).times.min() == 1950
+
+
 @pytest.mark.parametrize(
     ("last", "message"),
     [
@@ -135,6 +142,7 @@ def test_a_doubtful_date_is_named(last, message):
         ([1850] * 4, {}, "same 'year'"),
         (list("abcd"), {}, "holds no years.*use compare_groups"),
         ([1850, 1851, 1852, "3/4/53"], {}, "Cannot read 'year' .* '3/4/53'"),
+        (["3/4/1850", "5/2/1850", "6/7/1850", "9/8/1850"], {}, "day or the month comes first"),
         ([1850, 1851, 1852], {}, "It takes 4 dated texts, and there are 3"),
         (range(4), {"unit": "author"}, "pass unit=False"),
         (range(4), {"span": 0}, "span must be"),

@@ -157,7 +157,7 @@ def test_a_standard_parser_reads_back_the_leaves_the_groups_and_their_support(mi
     names = dendropy.TaxonNamespace(is_case_sensitive=True)
     read = dendropy.Tree.get(
         file=io.StringIO(tree.newick()), schema="newick", taxon_namespace=names,
-        case_sensitive_taxon_labels=True,
+        case_sensitive_taxon_labels=True, preserve_underscores=True,
     )  # fmt: skip
     assert tuple(leaf.taxon.label for leaf in read.leaf_node_iter()) == tree.ids
     assert sorted(tree.ids) == sorted(AWKWARD)
@@ -169,6 +169,11 @@ def test_a_standard_parser_reads_back_the_leaves_the_groups_and_their_support(mi
     assert min(supports(tree).values()) < 1
     for row in tree.branches.itertuples():
         assert inner[frozenset(row.members)].distance_from_tip() == pytest.approx(row.height)
+
+
+def test_a_label_that_needs_no_quotes_has_none(mixed):
+    ids = [f"{k}_Brontë-1847.txt" for k in range(len(mixed))]
+    assert "'" not in td.tree(replace(mixed, ids=ids), draws=5).newick()
 
 
 def test_ids_stay_text_in_a_notebook(mixed):

@@ -1,6 +1,7 @@
 """The options that several commands share: which texts and which measure, and where to write."""
 
 import os
+import re
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from typing import Any
 import textdiss as td
 from textdiss.corpus.building import Recipe
 from textdiss.corpus.word_lists import check_choices
+from textdiss.io.documents.document import Choices
 from textdiss.io.export import check_table_path
 from textdiss.io.finding import find
 from textdiss.io.frequencies import read_word_list
@@ -55,6 +57,11 @@ def add_reading_options(command: ArgumentParser) -> None:
     add("--id-column", metavar="NAME", help="of a table; default: id, file, doc_id or name")
     add("--empty", choices=["error", "skip"], default="error", help="a text with no words")
     add("--dehyphenate", action="store_true", help="join words that are split at a line's end")
+    add("--apparatus", action="store_true", help="read stage directions, notes and the like too")
+    add(
+        "--field", action="append", default=[], metavar="[COLUMN=]PATH",
+        help="metadata from a TEI or EPUB header, as in authorGender; may be repeated",
+    )  # fmt: skip
     add("--counts", action="store_true", help="PATH is a table of counts, texts by words")
     add("--relative", action="store_true", help="PATH is such a table of relative frequencies")
     add("--per", type=int, metavar="N", help="the same, and they are out of N, such as 100")
@@ -89,9 +96,14 @@ def _holds_counts(args: Namespace) -> bool:
 
 
 def _layout(args: Namespace) -> Layout:
-    return Layout.checked(
-        args.metadata, args.encoding, args.text_column, args.id_column, args.name_pattern
-    )
+    names = args.text_column, args.id_column, args.name_pattern
+    return Layout.checked(args.metadata, args.encoding, *names, Choices(args.apparatus))
+
+
+def _fields(args: Namespace) -> dict[str, str]:
+    """Part each column from its path, which may hold an equals sign of its own."""
+    named = {field: re.fullmatch(r"([\w -]+)=(.+)", field) for field in args.field}
+    return {m[1] if m else field: m[2] if m else field for field, m in named.items()}
 
 
 def is_input(file: Path, args: Namespace) -> bool:
@@ -101,7 +113,7 @@ def is_input(file: Path, args: Namespace) -> bool:
     named = [path for path in (*args.path, args.metadata, args.words, args.without) if path]
     if any(path.exists() and path.samefile(file) for path in named):
         return True
-    with warnings.catch_warnings(action="ignore"), find(args.path) as found:
+    with warnings.catch_warnings(action="ignore"), find(args.path, None, args.apparatus) as found:
         paths = [Path(own.name) for own in found.texts + found.tables]
     return any(path.exists() and path.samefile(file) for path in paths)
 
@@ -123,7 +135,7 @@ def word_choices(args: Namespace) -> dict[str, Any]:
     """Check the options of `Corpus.keep`, and return its arguments."""
     check_choices(args.most_frequent, args.in_share)
     lists = {"words": args.words, "without": args.without}
-    choices = {name: path and read_word_list(path) for name, path in lists.items()}
+    choices = {name: path and read_word_list(path, args.encoding) for name, path in lists.items()}
     return choices | {"most_frequent": args.most_frequent, "in_share": args.in_share}
 
 
@@ -163,6 +175,8 @@ def count(args: Namespace, needs_vectors: bool, remainder: str = "drop") -> td.C
             empty=args.empty,
             dehyphenate=args.dehyphenate,
             remainder=remainder,
+            apparatus=args.apparatus,
+            fields=_fields(args),
             keep_text="unit" in args or "known" in args,  # only the tests and attribute read it
         )
     return corpus

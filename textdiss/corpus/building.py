@@ -14,7 +14,7 @@ from textdiss import limits, parallel
 from textdiss.corpus.metadata import overlay
 from textdiss.corpus.passages import name_passages
 from textdiss.corpus.running_text import Excerpt, RunningText, packed
-from textdiss.messages import LeftOutWarning, Scanned, Unreadable, listing, warn, warn_of_guesses
+from textdiss.messages import LeftOutWarning, Unreadable, Wordless, listing, warn, warn_of_guesses
 from textdiss.text import counting, embeddings, passages
 from textdiss.text.counting import Batch, count_batch, in_batches
 from textdiss.text.embeddings import Embed, Embedder, as_embedder
@@ -40,12 +40,15 @@ class Document:
         Its code page, if that had to be guessed.
     caveat
         Anything else that the user should be told, as the end of a sentence about the file.
+    id
+        What the file calls it, if it holds several texts.
     """
 
     text: str
     facts: dict[str, str] = field(default_factory=dict)
     guessed: str | None = None
     caveat: str | None = None
+    id: str | None = None
 
 
 class Unread(Protocol):
@@ -157,8 +160,8 @@ def _read(recipe: Recipe, item: str | Excerpt | Unread | list[str]) -> _Reading 
         return _cut(recipe, item)
     try:
         document = item.read()
-    except (Scanned, Unreadable) as error:
-        may_skip = recipe.empty == "skip" if isinstance(error, Scanned) else item.is_optional
+    except (Wordless, Unreadable) as error:
+        may_skip = recipe.empty == "skip" if isinstance(error, Wordless) else item.is_optional
         if not may_skip:
             raise ValueError(str(error)) from error
         return _Reading([], failure=str(error))

@@ -31,7 +31,7 @@ from textdiss.text.embeddings import Embed, Embedder, checked_vectors
 from textdiss.text.features import Characters, Elastigrams
 from textdiss.text.matrices import columns_for, membership, row_sums
 from textdiss.text.tokenizer_names import resolve_tokenizer, tokenizer_name
-from textdiss.text.tokens import Tokenizer
+from textdiss.text.tokens import ANNOTATIONS, Tokenizer, unannotated
 
 _NEARLY_ALL = 0.98  # of a text's words, allowing for frequencies that were rounded
 _TOKENS_PER_SPACE = 0.8  # at least: a number or a lone dash may be no token
@@ -117,7 +117,8 @@ class Corpus:
             A table with the ids as its index or in a column.
         tokenizer
             ``"unicode"``, ``"punctuated"``, either with ``"+elision"`` after it, ``"paper"``,
-            ``"segmented"``, or a function from a string to tokens.
+            ``"segmented"``, or a function from a string to tokens. `read_corpus` also takes
+            ``"lemmas"`` and ``"tags"``, for annotated files.
         features
             ``"words"``, `Characters` or `Elastigrams`.
         embed
@@ -140,6 +141,8 @@ class Corpus:
         """
         if not isinstance(texts, Mapping | pd.Series):
             raise TypeError("texts must be a dict from each id to its text.")
+        if tokenizer in ANNOTATIONS:
+            raise ValueError(unannotated("A string", str(tokenizer)))
         items = list(texts.items())
         if wrong := [text_id for text_id, text in items if not isinstance(text, str)]:
             raise TypeError(f"Not a string: the text of {listing(wrong)}.")
@@ -160,6 +163,7 @@ class Corpus:
         vocabulary: Iterable[str] | None = None,
         ids: Iterable[str] | None = None,
         relative: bool | int = False,
+        encoding: str | None = None,
     ) -> Corpus:
         """Take word counts as they are.
 
@@ -178,6 +182,8 @@ class Corpus:
         relative
             For relative frequencies, what they are out of: 1 for shares, 100 for percentages, and
             so on. ``True`` infers it from their sums. A measure that needs counts will say so.
+        encoding
+            That of a file, as for `read_corpus`.
 
         Examples
         --------
@@ -185,8 +191,8 @@ class Corpus:
         >>> td.Corpus.from_counts({"a": {"some": 1, "text": 1}, "b": {"text": 2}}).lengths
         array([2, 2])
         """
-        table = count_table(counts, vocabulary, ids, relative)
-        return from_count_table(table, _rows_for(table.ids, metadata), tokenizer)
+        table = count_table(counts, vocabulary, ids, relative, encoding)
+        return from_count_table(table, _rows_for(table.ids, metadata, encoding), tokenizer)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -498,15 +504,17 @@ def without_vectors(corpus: Corpus) -> Corpus:
     return replace(corpus, vectors=None, embed=None)
 
 
-def _rows_for(ids: list[str], metadata: pd.DataFrame | None) -> pd.DataFrame:
+def _rows_for(
+    ids: list[str], metadata: pd.DataFrame | None, encoding: str | None = None
+) -> pd.DataFrame:
     if metadata is None:
         return pd.DataFrame(index=range(len(ids)))
     names = dict.fromkeys(ids, ())
     if isinstance(metadata, pd.DataFrame):
-        return match_metadata(metadata, names)
+        return match_metadata({"the metadata": metadata}, names)
     from textdiss.io.metadata import sheet_metadata
 
-    return sheet_metadata(Path(metadata), names, None)
+    return sheet_metadata(Path(metadata), names, encoding)
 
 
 def _indexed(metadata: pd.DataFrame, ids: list[str]) -> pd.DataFrame:

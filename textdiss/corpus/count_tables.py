@@ -1,6 +1,7 @@
 """Counts that were made elsewhere, in any of their usual shapes, to one checked matrix."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from pathlib import Path
@@ -11,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from textdiss.corpus.labels import ID_COLUMNS, fold
-from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
+from textdiss.messages import AssumptionWarning, LeftOutWarning, listing, warn
 from textdiss.text import counting
 from textdiss.text.matrices import without_zeros
 
@@ -19,6 +20,13 @@ from textdiss.text.matrices import without_zeros
 _WHOLES = (1, 100, 1000, 10_000, 100_000, 1_000_000)
 _ROUNDING = 1.02  # rounded frequencies may add up to a little more than the whole
 WORD_HEADINGS = ("word", "words", "term", "token", "feature")  # over a table of words by texts
+NAME_HEADINGS = (*ID_COLUMNS, "text", "doc", "document")
+_NEVER_A_WORD = re.compile(r"(\w+[ ._]|doc|text|file)?id|(doc|file|text)[ ._]?name")
+_OF_TOTALS = re.compile(
+    r"(grand |row |col(umn)? ?)?(totals?|sums?|all)([ ._]\w+)?|totale|summe|gesamt\w*|итого|всего"
+    r"|n|length|(n[ ._]?)?tokens|word[ ._]?count"
+)
+_LEAST_ADDED = 8  # cells; so many do not add up to a column by chance
 
 
 class CountTable(NamedTuple):
@@ -35,6 +43,7 @@ def count_table(
     vocabulary: Iterable[str] | None,
     ids: Iterable[str] | None,
     relative: bool | int,
+    encoding: str | None = None,
 ) -> CountTable:
     """Read any first argument of `Corpus.from_counts`."""
     if sparse.issparse(counts) or isinstance(counts, np.ndarray):
@@ -44,7 +53,7 @@ def count_table(
     if isinstance(counts, str | os.PathLike):
         from textdiss.io.frequencies import read_counts
 
-        return read_counts(Path(counts).expanduser(), relative)
+        return read_counts(Path(counts).expanduser(), relative, encoding)
     if isinstance(counts, pd.DataFrame):
         return from_frame(counts, relative)
     if isinstance(counts, Mapping):
@@ -60,14 +69,35 @@ def _words(vocabulary: Iterable[str] | None) -> list[str]:
     return list(vocabulary)
 
 
+def _are_row_numbers(labels: pd.Index) -> bool:
+    numbers = pd.to_numeric(labels, errors="coerce")
+    return len(labels) > 0 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+def follows_row_numbers(numbers: Iterable[object], heading: str, cells: Iterable[object]) -> bool:
+    """Whether a column holds the ids, after numbers that R or pandas put before the rows."""
+    is_named = bool(_NEVER_A_WORD.fullmatch(fold(heading)))
+    could_be_ids = fold(heading) in NAME_HEADINGS and pd.Index(list(cells)).is_unique
+    return is_named or (could_be_ids and _are_row_numbers(pd.Index(list(numbers))))
+
+
+def _with_names_as_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """Find a first column that names the rows. Over numbers, "name" and "file" may be words."""
+    if frame.shape[1] < 2 or not _are_row_numbers(frame.index):
+        return frame
+    heading, cells = fold(frame.columns[0]), frame.iloc[:, 0].infer_objects()
+    named = frame.iloc[:, 1:].set_axis(cells)
+    if heading in ("unnamed: 0", "...1"):  # as pandas and R call a blank heading
+        return _with_names_as_index(named)
+    if not pd.api.types.is_numeric_dtype(cells):
+        return named if heading in (*NAME_HEADINGS, *WORD_HEADINGS) else frame
+    is_word = heading in ("name", "file", "path", "text") and frame.index[0] == 0
+    return named if not is_word and follows_row_numbers(frame.index, heading, cells) else frame
+
+
 def from_frame(frame: pd.DataFrame, relative: bool | int) -> CountTable:
+    frame = _with_names_as_index(frame)
     is_number = [pd.api.types.is_numeric_dtype(kind) for kind in frame.infer_objects().dtypes]
-    if isinstance(frame.index, pd.RangeIndex) and len(is_number) > 1:
-        # "name" and "file" are words too, so they head the ids only over words.
-        heading = fold(frame.columns[0])
-        names_rows = not is_number[0] and heading in (*ID_COLUMNS, *WORD_HEADINGS)
-        if names_rows or heading in ("id", "doc_id", "unnamed: 0"):
-            frame, is_number = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0]), is_number[1:]
     if not all(is_number):
         raise ValueError(
             f"The column {frame.columns[is_number.index(False)]!r} does not hold numbers. Give "
@@ -81,23 +111,42 @@ def from_frame(frame: pd.DataFrame, relative: bool | int) -> CountTable:
         matrix = frame.sparse.to_coo()
     else:
         matrix = frame.to_numpy(float, na_value=np.nan)
-    _warn_of_totals(sparse.csr_matrix(matrix), frame.index, "row")
-    _warn_of_totals(sparse.csr_matrix(matrix.T), frame.columns, "column")
+    if _are_distances(frame):
+        raise ValueError(
+            "This is a table of distances between texts, and not of their words. Load it with "
+            "pandas, and give it to compare_groups or drift as the measure."
+        )
+    matrix, rows = _without_totals(sparse.csr_matrix(matrix), frame.index, "row")
+    matrix, columns = _without_totals(matrix.T.tocsr(), frame.columns, "column")
     if fold(frame.index.name) in WORD_HEADINGS:
-        return _checked(matrix.T, list(frame.index), frame.columns, relative)
-    return _checked(matrix, list(frame.columns), frame.index, relative)
+        return _checked(matrix, list(rows), columns, relative)
+    return _checked(matrix.T, list(columns), rows, relative)
 
 
-def _warn_of_totals(matrix: sparse.csr_matrix, names: pd.Index, kind: str) -> None:
-    """Warn if the first or the last row is the sum of the others, as in a pivot table."""
-    if len(names) > 2 and matrix.shape[1] > 1:
-        sums = np.asarray(matrix.sum(axis=0))
-        for k in (0, -1):
-            if np.allclose(2 * matrix[k].toarray(), sums):
-                warn(
-                    f"The {kind} {names[k]!r} is the sum of the others. If it is a total, drop it.",
-                    InputWarning,
-                )
+def _are_distances(frame: pd.DataFrame) -> bool:
+    """R may have respelt the names over the columns, so their letters and digits are compared."""
+    if not 1 < len(frame) == frame.shape[1]:
+        return False
+    rows, columns = ([re.sub(r"^x|[\W_]", "", fold(n)) for n in names] for names in frame.axes)
+    return rows == columns and not np.diagonal(frame.to_numpy(float, na_value=0)).round(9).any()
+
+
+def _without_totals(
+    matrix: sparse.csr_matrix, names: pd.Index, kind: str
+) -> tuple[sparse.csr_matrix, pd.Index]:
+    """Drop the largest row if it is the sum of the others, or is called a total and is no less."""
+    if len(names) < 3:
+        return matrix, names
+    largest = int(np.asarray(matrix.sum(axis=1)).argmax())
+    others = np.delete(np.arange(len(names)), largest)
+    own, rest = matrix[largest].toarray().ravel(), matrix[others]
+    sums = np.asarray(rest.sum(axis=0)).ravel()
+    is_called_so = _OF_TOTALS.fullmatch(fold(names[largest])) and (_ROUNDING * own >= sums).all()
+    is_no_chance = rest.nnz >= max(_LEAST_ADDED, len(own) + 1) and len(own) > 2
+    if not (is_called_so or (is_no_chance and np.allclose(own, sums))):
+        return matrix, names
+    warn(f"Left out, as a total of the others: the {kind} {names[largest]!r}.", LeftOutWarning)
+    return rest, names[others]
 
 
 def _from_rows(rows: Mapping[Any, Mapping[str, Any]], relative: bool | int) -> CountTable:

@@ -12,18 +12,34 @@ Matcher = Callable[[object], str | None]
 # A sheet may name a text's file as it is, or as it was before it was converted.
 _FILE_ENDINGS = (
     ".txt", ".text", ".md", ".xml", ".tei", ".html", ".htm", ".xhtml", ".epub", ".pdf", ".docx",
-    ".doc", ".odt", ".rtf",
+    ".doc", ".odt", ".rtf", ".conllu", ".vrt", ".vert",
 )  # fmt: skip
 
 
 def match_metadata(
-    table: pd.DataFrame, names: Mapping[str, Sequence[str]], where: str = "the metadata"
+    tables: Mapping[str, pd.DataFrame], names: Mapping[str, Sequence[str]]
 ) -> pd.DataFrame:
     """Return a row for each id in ``names``, which also lists the names of a text's file.
 
+    Each of the ``tables``, which are known by what a message calls them, may add rows or columns.
     Rows that match no text, texts with no row and repeated rows get a warning; two different
     rows for one text are an error.
     """
+    table, *others = (_by_id(table, names, where) for where, table in tables.items())
+    where = " and ".join(tables)
+    if others:
+        ids = [text_id for part in (table, *others) for text_id in part.index]
+        rows = one_under_another([table, *others]).groupby(np.array(ids, object))
+        for column, values in rows.agg(lambda cells: cells.dropna().map(fold).nunique()).items():
+            if values.max() > 1:
+                raise ValueError(f"{where} disagree on the {column!r} of {values.idxmax()!r}.")
+        table = rows.first()
+    if absent := [text_id for text_id in names if text_id not in table.index]:
+        warn(f"Texts with no row in {where}: {listing(absent, 20)}.", InputWarning)
+    return table.reindex(list(names))
+
+
+def _by_id(table: pd.DataFrame, names: Mapping[str, Sequence[str]], where: str) -> pd.DataFrame:
     match = matcher(names)
     has_id_index = not pd.api.types.is_integer_dtype(table.index) or bool(table.index.name)
     table = table.reset_index(drop=isinstance(table.index, pd.RangeIndex), allow_duplicates=True)
@@ -40,11 +56,10 @@ def match_metadata(
     for problem, which in (
         ("Duplicate rows", repeated),
         ("Rows that match no text", cells[ids.isna()].tolist()),
-        ("Texts with no row", [text_id for text_id in names if text_id not in table.index]),
     ):
         if which:
             warn(f"{problem} in {where}: {listing(which, 20)}.", InputWarning)
-    return table[~table.index.duplicated()].reindex(list(names))
+    return table[~table.index.duplicated()]
 
 
 def matcher(names: Mapping[str, Sequence[str]]) -> Matcher:

@@ -15,11 +15,16 @@ _CANDIDATES = (
     "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15", "koi8-r", "koi8-u", "cp866", "cp874",
     "mac-roman", "mac-cyrillic", "gb18030", "big5", "cp932", "euc-jp", "cp949",
 )  # fmt: skip
-# XML or HTML may declare any code page. chardet reads the declaration and, unlike a parser, knows
-# that it is stale in a file that has since been saved as Unicode.
+# XML or HTML may declare any code page. chardet reads the declaration as a browser does. lxml would
+# obey a stale one in a file since saved as Unicode, and stop short at GBK that is called GB2312.
 _NAMES_A_CODE_PAGE = re.compile(
-    rb"""\s*<.{0,4096}?(?:encoding|charset)\s*=[\s"']*+(?!utf)""", re.IGNORECASE | re.DOTALL
+    rb"""(?=\s*<)(?:[^<]*+<){0,500}?[^<]*+"""
+    rb"""(<(?:\?xml|meta)\s[^<>]*(?:encoding|charset)\s*=[\s"']*+(?!utf)[^<>]*>)""",
+    re.IGNORECASE | re.DOTALL,
 )
+_SEEN_BY_CHARDET = 4096  # bytes, in its search for a declaration
+# A sentence scores about 0.2. A sheet of names scores under this, and is then often misread.
+_LEAST_CONFIDENCE = 0.075
 _SIGNATURES = {
     b"%PDF-": "a PDF, not plain text. End its name in .pdf",
     b"PK\x03\x04": "a Word file or another zipped format. Save it as .docx or .txt",
@@ -44,9 +49,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise Unreadable(f"{name} is {kind}.")
-    candidates = None if _NAMES_A_CODE_PAGE.match(data) else _CANDIDATES
+    declared = _NAMES_A_CODE_PAGE.match(data)
+    judged = declared[1] + data if declared and declared.end() > _SEEN_BY_CHARDET else data
     detected = chardet.detect(
-        data, max_bytes=len(data) or 1, include_encodings=candidates,
+        judged, max_bytes=len(judged) or 1, include_encodings=None if declared else _CANDIDATES,
         prefer_superset=True, compat_names=False, no_match_encoding=None,
     )  # fmt: skip
     found, is_declared = detected["encoding"], detected["mime_type"] in ("text/xml", "text/html")
@@ -61,6 +67,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
     except (UnicodeError, LookupError) as error:
         raise ValueError(f"Cannot read {name} as {chosen}: {error}") from error
     is_guess = not (encoding or is_declared or chosen.startswith("utf") or data.isascii())
+    if is_guess and detected["confidence"] < _LEAST_CONFIDENCE:
+        raise ValueError(
+            f"{name} is not in Unicode, and has too few words to tell its encoding. Save it as "
+            "UTF-8, or name it with encoding= (--encoding): 'cp1252' for Western European Windows."
+        )
     return Decoded(_plain_line_ends(text).lstrip("\ufeff"), chosen if is_guess else None)
 
 

@@ -1,10 +1,11 @@
 """Write a table for a spreadsheet, so that text stays text."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ from textdiss.storage import PathLike, atomic, check_output, is_stream
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", "")
 _MOST_EXCEL_COLUMNS = 16_384
+# What XML cannot hold, and the start of what only looks like Excel's way to write it.
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def _no_formula(label: str) -> str:
@@ -60,9 +63,16 @@ def save_table(table: pd.DataFrame, path: PathLike) -> None:
                 write_csv(table, file, "\t" if suffix == ".tsv" else ",")
 
 
+def _escaped(cell: Any) -> Any:
+    is_text = isinstance(cell, str)
+    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", cell) if is_text else cell
+
+
 def _write_workbook(table: pd.DataFrame, path: Path) -> None:
+    name = _escaped(table.index.name or "id")
+    table = table.map(_escaped).rename(index=_escaped, columns=_escaped).rename_axis(name)
     with path.open("wb") as file, pd.ExcelWriter(file, engine="openpyxl") as writer:
-        table.rename_axis(table.index.name or "id").to_excel(writer, sheet_name="textdiss")
+        table.to_excel(writer, sheet_name="textdiss")
         sheet = writer.sheets["textdiss"]
         for cell in chain.from_iterable(sheet.iter_rows()):
             if isinstance(cell.value, str) and cell.value:

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import posixpath
 import shutil
 import stat
 import sys
@@ -19,12 +20,16 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
+from urllib.parse import unquote
 
 from textdiss import limits
 from textdiss.messages import LeftOutWarning, Unreadable, listing, warn
 
 TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
-DOCUMENT_SUFFIXES = {".xml", ".tei", ".html", ".htm", ".xhtml", ".docx", ".epub", ".pdf"}
+XML_SUFFIXES, HTML_SUFFIXES = {".xml", ".tei"}, {".html", ".htm", ".xhtml"}
+CONLLU_SUFFIXES, VERTICAL_SUFFIXES = {".conllu", ".conll", ".conllup"}, {".vrt", ".vert"}
+COLLECTION_SUFFIXES = XML_SUFFIXES | CONLLU_SUFFIXES | VERTICAL_SUFFIXES  # may hold several texts
+DOCUMENT_SUFFIXES = {*COLLECTION_SUFFIXES, *HTML_SUFFIXES, ".docx", ".epub", ".pdf"}
 RECORD_SUFFIXES = {".json", ".jsonl", ".ndjson", ".parquet"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", *RECORD_SUFFIXES}
 _DECOMPRESSORS: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -185,3 +190,9 @@ def open_package(data: bytes, name: str, kind: str) -> zipfile.ZipFile:
     limits.check_file_size(name, total)
     limits.check_expansion(name, len(data), total)
     return package
+
+
+def linked_part(part: str, link: str) -> str:
+    """Return the path in a package to which a link in one of its parts leads."""
+    path = posixpath.join(posixpath.dirname(part), unquote(link))
+    return posixpath.normpath(path).lstrip("/")

@@ -25,35 +25,59 @@ from textdiss.messages import InputWarning, LeftOutWarning, listing, warn
 from textdiss.storage import PathLike
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r", "_success"}
-_ABOUT_THE_FOLDER = {"readme", "license", "licence", "copying"}
+# A text may be called "Licence to kill" or "Authors", so some names count only in capitals.
+_ABOUT_THE_FOLDER = re.compile(
+    r"(?i:[\d_ ]*(read[ _-]?me|lisez-?moi|liesmich)([._ -].*)?|licen[cs]es?([._-]cc.*)?|copying"
+    r"|changelog|stylo_config|wordlist|features_analyzed_.*)"
+    r"|(LICEN[CS]E|COPYING)[._-].*|AUTHORS|CITATION|CODE_OF_CONDUCT|CONTRIBUTING|COPYRIGHT|NOTICE"
+)
+_FORMATS = "plain text, TEI, HTML, docx, EPUB, PDF, CoNLL-U or the vertical format"
+_LONGEST_NAME = 256
 _WILDCARD = re.compile(r"[*?\[]")
 
 
 @dataclass
 class Found:
-    """The files of a source: those with one text each, and tables with a text in each row.
+    """The files of a source: those of running text, and tables with a text in each row.
 
     ``optional`` names the documents that lay beside plain text. The folder may be meant for the
-    plain text alone, so one of them that cannot be read is skipped, and stops nothing.
+    plain text alone, so one of them that cannot be read is skipped, and stops nothing. A file that
+    was ``named``, and not found by a search, is never taken for a mere catalogue.
     """
 
     texts: list[File] = field(default_factory=list)
     tables: list[File] = field(default_factory=list)
     optional: set[str] = field(default_factory=set)
+    named: set[str] = field(default_factory=set)
+    apparatus: bool = False  # whether a README is wanted
+
+    def wanted(self, files: list[File]) -> list[File]:
+        """Leave out the files that only tell of the others, unless there are no others."""
+        notes = [file.path for file in files if _ABOUT_THE_FOLDER.fullmatch(file.bare_path.stem)]
+        if self.apparatus or len(notes) in (0, len(files)):
+            return files
+        warn(
+            f"Skipped, as no text: {listing(notes)}. For it, pass apparatus=True (--apparatus).",
+            LeftOutWarning,
+        )
+        return [file for file in files if not _ABOUT_THE_FOLDER.fullmatch(file.bare_path.stem)]
 
 
 @contextmanager
-def find(source: PathLike | Sequence[PathLike], skip: Path | None = None) -> Iterator[Found]:
+def find(
+    source: PathLike | Sequence[PathLike], skip: Path | None = None, apparatus: bool = False
+) -> Iterator[Found]:
     """Yield the files of a source. ``skip`` is a file that is not one of them."""
     is_list = not isinstance(source, str | os.PathLike)
     given = [source] if isinstance(source, str | os.PathLike) else list(source)
-    found = Found()
+    found = Found(apparatus=apparatus)
     with ExitStack() as stack:
-        for path in (Path(item).expanduser() for item in given):
-            if path.exists():
-                _add(path, path if is_list else None, skip, found, stack)
+        for item in map(os.path.expanduser, given):
+            if os.path.exists(item):  # unlike Path.exists, it takes a name of any length
+                found.named.add(printable(Path(item)))
+                _add(Path(item), Path(item) if is_list else None, skip, found, stack)
             else:
-                _add_matches(path, is_list, skip, found, stack)
+                _add_matches(item, is_list, skip, found, stack)
         if not (found.texts or found.tables):
             raise ValueError("The list of files is empty.")
         for file in found.texts + found.tables:
@@ -89,25 +113,30 @@ def _described(paths: list[Path], home: Path, skip: Path | None) -> list[File]:
 
 
 def _add_matches(
-    pattern: Path, is_list: bool, skip: Path | None, found: Found, stack: ExitStack
+    item: str, is_list: bool, skip: Path | None, found: Found, stack: ExitStack
 ) -> None:
-    """Add the matches of a pattern. If it gives their ending, they are as good as named."""
-    home = next(folder for folder in pattern.parents if folder.is_dir())
-    rest = str(pattern.relative_to(home))
-    if not _WILDCARD.search(rest):
-        raise FileNotFoundError(f"{printable(pattern)} does not exist.")
-    paths = []
-    for match in map(Path, glob.glob(rest, root_dir=home, recursive=True)):
+    """Add the matches of a pattern. If it gives their ending, they may have any."""
+    pattern = Path(item)
+    home = next(filter(os.path.isdir, pattern.parents), Path())
+    rest, paths = str(pattern.relative_to(home)), []
+    is_pattern = _WILDCARD.search(rest)
+    for match in map(Path, glob.glob(rest, root_dir=home, recursive=True) if is_pattern else []):
         if not _is_hidden(match):
             paths += _walk(home / match) if (home / match).is_dir() else [home / match]
     if not paths:
-        raise FileNotFoundError(f"No file matches the pattern {printable(pattern)}.")
+        name = printable(item if len(item) < _LONGEST_NAME else f"{item[:60]}…")
+        problem = f"No file matches the pattern {name}" if is_pattern else f"{name} does not exist"
+        advice = " For texts in strings, use td.Corpus.from_texts(dict(enumerate(texts)))."
+        raise FileNotFoundError(f"{problem}.{advice if is_list or ' ' in item else ''}")
     # A file may match twice: by itself and by its folder, or through a link to its folder.
     deepest_first = sorted(paths, key=lambda path: (-len(path.parts), path))
     paths = sorted({path.parent.resolve() / path.name: path for path in deepest_first}.values())
     if pattern.suffix and not _WILDCARD.search(pattern.suffix):
+        matches = Found(optional=found.optional, apparatus=found.apparatus)
         for path in paths:
-            _add(path, path if is_list else path.relative_to(home), skip, found, stack)
+            _add(path, path if is_list else path.relative_to(home), skip, matches, stack)
+        found.texts += found.wanted(matches.texts)
+        found.tables += matches.tables
     else:
         _choose(_described(paths, home, skip), printable(pattern), found)
 
@@ -152,7 +181,9 @@ def _is_plain(file: File) -> bool:
 
 def _choose(files: list[File], where: str, found: Found) -> None:
     """Add to ``found`` the texts among some files or, if there are none, the tables."""
-    files = sorted(files, key=lambda file: (_without_suffix(file).parts, file.path.name))
+    files = sorted(
+        found.wanted(files), key=lambda file: (_without_suffix(file).parts, file.path.name)
+    )
     readable = TEXT_SUFFIXES | DOCUMENT_SUFFIXES
     # A browser saves the parts of page.html in page_files.
     pages = (file.path for file in files if file.suffix in (".html", ".htm"))
@@ -167,21 +198,13 @@ def _choose(files: list[File], where: str, found: Found) -> None:
     tables = [] if texts else [file for file in files if file.suffix in TABLE_SUFFIXES]
     if not (texts or tables):
         others = f" It has {listing([file.path for file in files])}." if files else ""
-        raise ValueError(
-            f"{where} holds no plain text files, TEI, HTML, docx, EPUB, PDF or tables.{others}"
-        )
+        raise ValueError(f"{where} holds no tables and no files in {_FORMATS}.{others}")
     chosen = {file.path for file in texts + tables}
     if skipped := [file.path for file in files if file.path not in chosen]:
         warn(
             f"Skipped, as not plain text: {listing(skipped)}. A folder's texts are its files in "
-            "plain text, TEI, HTML, docx, EPUB and PDF.",
+            f"{_FORMATS}.",
             LeftOutWarning,
-        )
-
-    if doubtful := [file.path for file in texts if file.path.stem.lower() in _ABOUT_THE_FOLDER]:
-        warn(
-            f"Read as a text: {listing(doubtful)}. To leave it out, give a pattern, like '*.txt'.",
-            InputWarning,
         )
 
     plain = {_without_suffix(file) for file in texts if _is_plain(file)}

@@ -6,8 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from textdiss.corpus.count_tables import WORD_HEADINGS, CountTable, from_frame
-from textdiss.corpus.labels import ID_COLUMNS, fold
+from textdiss.corpus.count_tables import (
+    NAME_HEADINGS,
+    WORD_HEADINGS,
+    CountTable,
+    follows_row_numbers,
+    from_frame,
+)
+from textdiss.corpus.labels import fold
 from textdiss.io.files import RECORD_SUFFIXES, File, on_disk
 from textdiss.io.tables import (
     Grid,
@@ -20,18 +26,20 @@ from textdiss.io.tables import (
     table_under,
 )
 
-_STYLO_NAMES = ("table_with_frequencies", "freq_table_primary_set", "freq_table_secondary_set")
+_STYLO_NAMES = (
+    "table_with_frequencies", "freq_table_primary_set", "freq_table_secondary_set",
+    "frequencies_analyzed_", "distance_table_",
+)  # fmt: skip
 # R writes a line of quoted names, and then lines of a quoted word and its numbers.
 _AS_R_WRITES = re.compile(
     rb'\W{0,3}(?:"[^"\n]*"[ \t])+"[^"\n]*"\r?\n"[^\n]*"(?:[ \t][\d.e+-]+)+\r?\n'
 )
 _PERHAPS_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_NAME_HEADINGS = (*ID_COLUMNS, "text", "doc", "document")
 
 
 def has_stylo_name(file: File) -> bool:
-    """Whether a file is called what stylo calls its tables of frequencies."""
+    """Whether a file is called what stylo calls one of its tables."""
     return fold(file.bare_path.stem).startswith(_STYLO_NAMES)
 
 
@@ -90,11 +98,12 @@ def _name_column(header: Row, rows: Grid, file: str) -> int:
     headings = [fold(heading) for heading in header]
     for k, heading in enumerate(headings):
         has_words = all(_number(row[k].strip(), False) is None for row in rows)
-        if (k == 0 or heading in _NAME_HEADINGS) and has_words:
+        if (k == 0 or heading in NAME_HEADINGS) and has_words:
             return k
-    if headings[:2] in (["", "id"], ["", "doc_id"]):  # after the row numbers of pandas or R
+    first, second, *_ = [*zip(*rows, strict=True), ()]
+    if second and not headings[0] and follows_row_numbers(first, headings[1], second):
         return 1
-    if headings[0] in ("", *_NAME_HEADINGS, *WORD_HEADINGS) or any(
+    if headings[0] in ("", *NAME_HEADINGS, *WORD_HEADINGS) or any(
         _number(row[0].strip(), False) is None for row in rows
     ):
         return 0
@@ -155,11 +164,11 @@ def read_counts(path: Path, relative: bool | int, encoding: str | None = None) -
         raise ValueError(f"In {file.name}: {error}") from error
 
 
-def read_word_list(path: Path) -> list[str]:
+def read_word_list(path: Path, encoding: str | None = None) -> list[str]:
     """Read a word from each line. stylo starts a comment with ``#``, and Snowball with ``|``."""
     if not path.is_file():
         raise FileNotFoundError(
             f"The word list {path} does not exist. Name a file, or give a list of words."
         )
-    lines = (line.partition("|")[0] for line in read_text(on_disk(path), None).split("\n"))
+    lines = (line.partition("|")[0] for line in read_text(on_disk(path), encoding).split("\n"))
     return [line for line in lines if line.strip() and not line.startswith("#")]

@@ -16,13 +16,14 @@ from textdiss.io.tables import (
     Grid,
     Kind,
     Row,
+    Sheet,
     extent,
     names_ids,
     read_records,
     read_sheets,
     table_under,
 )
-from textdiss.messages import AssumptionWarning, InputWarning, listing, warn
+from textdiss.messages import InputWarning, LeftOutWarning, listing, warn
 
 
 def sheet_metadata(
@@ -30,19 +31,21 @@ def sheet_metadata(
 ) -> pd.DataFrame:
     """Return a row for each id in ``names``, from a table or its file."""
     if isinstance(sheet, pd.DataFrame):
-        return match_metadata(sheet, names)
-    return match_metadata(_read(sheet, matcher(names), encoding), names, str(sheet))
+        return match_metadata({"the metadata": sheet}, names)
+    if not (tables := _read(sheet, matcher(names), encoding)):
+        raise ValueError(f"No row of {sheet} names one of the texts: {listing(list(names), 3)}.")
+    return match_metadata(tables, names)
 
 
-def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
-    """Read the sheet that names the most texts."""
+def _read(path: Path, match: Matcher, encoding: str | None) -> dict[str, pd.DataFrame]:
+    """Read the sheet that names the most texts, and any other that is headed as metadata."""
     file = on_disk(path)
     # That the texts are in UTF-16 says nothing of the sheet. That they are in a code page does.
     code_page = None if not encoding or fold(encoding).startswith("utf") else encoding
     if file.suffix in RECORD_SUFFIXES:
         table = read_records(file, code_page, "file")
         is_by_column = all(map(match, table.columns)) and not any(map(match, table.index))
-        return table.T if is_by_column else table
+        return {file.name: table.T if is_by_column else table}
 
     def texts_named(rows: Grid) -> int:
         return sum(any(map(match, row)) for row in rows)
@@ -50,19 +53,35 @@ def _read(path: Path, match: Matcher, encoding: str | None) -> pd.DataFrame:
     sheets = read_sheets(file, code_page, partial(_clues, match))
     sheets = [sheet for sheet in sheets if texts_named(sheet.rows)]
     if not sheets:
-        raise ValueError(f"No row of {path} names one of the texts. It needs their file names.")
-    sheet = max(sheets, key=lambda sheet: texts_named(sheet.rows))
-    if others := [other.title for other in sheets if other is not sheet]:
-        warn(
-            f"The metadata is {sheet.name}. Other sheets name texts too: {listing(others)}.",
-            AssumptionWarning,
-        )
-    if sheet.header is None or sheet.header.is_data or sheet.header.is_in_doubt:
+        return {}
+    main = max(sheets, key=lambda sheet: (not sheet.is_hidden, texts_named(sheet.rows)))
+    if not (main.header and _headings(main)):
         raise ValueError(
-            f"Cannot tell which row of {sheet.name} is the header. "
+            f"Cannot tell which row of {main.name} is the header. "
             "Put one above the first text, and call the column of file names 'file'."
         )
-    return table_under(sheet, sheet.header.row)
+
+    table = table_under(main, main.header.row)
+    keys = {fold(heading) for heading, cells in table.items() if cells.map(match).any()}
+
+    def is_metadata(sheet: Sheet) -> bool:
+        """A codebook's numbers may match the files' names by chance, but its headings do not."""
+        is_alike = not _headings(sheet).isdisjoint({*ID_COLUMNS, *keys})
+        return sheet is main or (is_alike and not sheet.is_hidden)
+
+    if others := [sheet.title for sheet in sheets if not is_metadata(sheet)]:
+        warn(
+            f"Skipped, as a sheet of {file.name} that is hidden, or has no heading such as 'file' "
+            f"over the texts that it names: {listing(others)}.",
+            LeftOutWarning,
+        )
+    return {s.name: table_under(s, s.header.row) for s in sheets if s.header and is_metadata(s)}
+
+
+def _headings(sheet: Sheet) -> set[str]:
+    if sheet.header is None or sheet.header.is_data or sheet.header.is_in_doubt:
+        return set()
+    return set(map(fold, sheet.rows[sheet.header.row]))
 
 
 def _clues(match: Matcher, rows: Grid) -> list[Kind | None]:

@@ -1,29 +1,33 @@
 """`read_corpus`: any source of texts, with its metadata, to a `Corpus`."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
 
-from textdiss.corpus.building import Features, Recipe, Texts, measure
+from textdiss.corpus.building import Document, Features, Recipe, Texts, measure
 from textdiss.corpus.corpus import Corpus, from_count_table, from_matrix
+from textdiss.corpus.labels import optional_column
 from textdiss.corpus.metadata import overlay
-from textdiss.io.documents import RawText
+from textdiss.io.documents import ParsedText, RawText
 from textdiss.io.documents.boilerplate import strip_boilerplate
-from textdiss.io.files import File, on_disk, printable
+from textdiss.io.documents.document import Choices, as_xpaths
+from textdiss.io.files import COLLECTION_SUFFIXES, File, on_disk, printable
 from textdiss.io.finding import Found, by_id, find
 from textdiss.io.frequencies import is_stylo_table, read_counts
 from textdiss.io.metadata import from_names, sheet_metadata
 from textdiss.io.text_tables import Rows, Table, has_header, read_tables, rows_of
-from textdiss.messages import listing
+from textdiss.messages import LeftOutWarning, Sidecar, Unreadable, listing, warn
 from textdiss.storage import PathLike
 from textdiss.text.embeddings import Embed
-from textdiss.text.tokens import Tokenizer
+from textdiss.text.tokenizer_names import tokenizer_name
+from textdiss.text.tokens import ANNOTATIONS, Tokenizer, unannotated
 
 Source: TypeAlias = PathLike | Sequence[PathLike] | pd.DataFrame
 
@@ -37,6 +41,7 @@ class Layout:
     text_column: str = "text"
     id_column: str | None = None
     name_pattern: str | None = None
+    choices: Choices = field(default_factory=Choices)
 
     @classmethod
     def checked(cls, metadata: PathLike | pd.DataFrame | None, *others: Any) -> "Layout":
@@ -76,7 +81,8 @@ def open_texts(source: Source, layout: Layout) -> Iterator[Texts]:
     if isinstance(source, pd.DataFrame):
         yield _texts(Found(), [Table(source, "the table", "")], layout)
         return
-    with find(source, skip=layout.sheet if isinstance(layout.sheet, Path) else None) as found:
+    sheet = layout.sheet if isinstance(layout.sheet, Path) else None
+    with find(source, sheet, layout.choices.apparatus) as found:
         is_one_file = len(found.texts) == 1 and not found.tables
         if is_one_file and has_header(found.texts[0], layout.text_column, layout.encoding):
             found = Found(tables=found.texts)
@@ -99,26 +105,84 @@ def _folders(files: list[File]) -> pd.DataFrame:
     return table.dropna(axis="columns", how="all") if table["folder"].nunique() > 1 else table[[]]
 
 
+def _raw(file: File, found: Found, layout: Layout) -> RawText:
+    is_optional = file.name in found.optional
+    return RawText(
+        file.name, file.read(), layout.encoding, file.suffix, is_optional, layout.choices
+    )
+
+
+def _parse_early(found: Found, layout: Layout) -> dict[str, list[Document]]:
+    """Return the texts of each file that may hold several, or none."""
+    parsed: dict[str, list[Document]] = {}
+    sidecars: list[object] = []
+    for file in (file for file in found.texts if file.suffix in COLLECTION_SUFFIXES):
+        try:
+            if not (raw := _raw(file, found, layout)).is_one_tei:
+                parsed[file.name] = raw.documents()
+        except Sidecar as error:
+            if file.name in found.named or len(sidecars) + 1 == len(found.texts):
+                raise ValueError(str(error)) from error
+            parsed[file.name] = []
+            sidecars.append(file.path)
+        except Unreadable:
+            continue  # it is skipped or refused in its turn
+    if sidecars:
+        warn(f"Skipped, as XML that holds no TEI text: {listing(sidecars)}.", LeftOutWarning)
+    return parsed
+
+
+def _file_texts(found: Found, layout: Layout) -> dict[str, tuple[File, Document | None, bool]]:
+    """Return each text's file, itself if it has been parsed, and whether it is one of several.
+
+    One of several has its own id, if no other has that, and else its file's and its number.
+    """
+    parsed = _parse_early(found, layout)
+    files = by_id([file for file in found.texts if parsed.get(file.name) != []])
+    uses = Counter([*files, *(own.id for documents in parsed.values() for own in documents)])
+    texts: dict[str, tuple[File, Document | None, bool]] = {}
+    for file_id, file in files.items():
+        documents = parsed.get(file.name, [])
+        if len(documents) < 2:
+            texts[file_id] = file, next(iter(documents), None), False
+            continue
+        for number, own in enumerate(documents, 1):
+            text_id = own.id if own.id and uses[own.id] == 1 else f"{file_id}/{number}"
+            if text_id in texts or text_id in files:
+                raise ValueError(f"A text in {file.name} has the id of another, {text_id!r}.")
+            texts[text_id] = file, own, True
+    return texts
+
+
 def _texts(found: Found, tables: list[Table], layout: Layout) -> Texts:
-    files = by_id(found.texts)
+    texts = _file_texts(found, layout)
     rows = Rows([], [], pd.DataFrame())
     if tables:
+        if layout.choices.tokenizer in ANNOTATIONS:
+            raise ValueError(unannotated(tables[0].name, layout.choices.tokenizer))
         rows = rows_of(tables, layout.text_column, layout.id_column)
-    if both := [text_id for text_id in rows.ids if text_id in files]:
+    if both := [text_id for text_id in rows.ids if text_id in texts]:
         raise ValueError(f"A file and a row of a table have duplicate ids: {listing(both)}.")
-    ids = [*files, *rows.ids]
+    ids = [*texts, *rows.ids]
 
-    of_files = _folders(list(files.values()))
+    files = [file for file, _, _ in texts.values()]
+    of_files = _folders(files)
+    if len(texts) > len({file.name for file in files}) > 1:
+        of_files["collection"] = [printable(file.bare_path.stem) for file in files]
     own = pd.concat([part for part in (of_files, rows.metadata) if len(part)], ignore_index=True)
-    metadata = overlay(*layout.given_metadata(ids, files), own)
+    whole_files = {i: file for i, (file, _, is_part) in texts.items() if not is_part}
+    metadata = overlay(*layout.given_metadata(ids, whole_files), own)
 
-    raw = (
-        RawText(file.name, file.read(), layout.encoding, file.suffix, file.name in found.optional)
-        for file in files.values()
+    unread = (
+        ParsedText(f"{i} in {file.name}" if is_part else file.name, parsed)
+        if parsed
+        else _raw(file, found, layout)
+        for i, (file, parsed, is_part) in texts.items()
     )
-    size = sum(file.size for file in files.values()) + sum(map(len, rows.texts))
-    where = " and ".join(table.name for table in tables) if not files else None
-    return Texts(ids, chain(raw, map(strip_boilerplate, rows.texts)), size, metadata, where)
+    size = sum(len(parsed.text) if parsed else file.size for file, parsed, _ in texts.values())
+    size += sum(map(len, rows.texts))
+    where = " and ".join(table.name for table in tables) if not texts else None
+    return Texts(ids, chain(unread, map(strip_boilerplate, rows.texts)), size, metadata, where)
 
 
 def read_corpus(
@@ -138,20 +202,23 @@ def read_corpus(
     dehyphenate: bool = False,
     remainder: str = "drop",
     keep_text: bool = True,
+    apparatus: bool = False,
+    fields: Sequence[str] | Mapping[str, str] = (),
 ) -> Corpus:
     """Read your own texts.
 
-    Markup and Project Gutenberg's boilerplate are removed, and hidden and system files are ignored.
-    Whatever else is skipped or guessed is named in a warning.
+    Only the work is read: no markup, marked apparatus or Project Gutenberg's boilerplate. Hidden
+    and system files are ignored. Any other file that is skipped is named in a warning.
 
     Parameters
     ----------
     source
         A folder (nested too), a zip or tar archive, a pattern such as ``"novels/*.txt"``, a file,
         or a list of any of these. A file in plain text, TEI, HTML, docx, EPUB or PDF is one text,
-        whose id is the stem of its name. A CSV, TSV, xlsx, JSON, JSON Lines or Parquet file, or a
-        DataFrame, has a text in each row, and its other columns become metadata. stylo's
-        ``table_with_frequencies.txt`` is read as `Corpus.from_counts` reads it.
+        whose id is the stem of its name. A TEI corpus, a CoNLL-U file or a vertical file may hold
+        several. A CSV, TSV, xlsx, JSON, JSON Lines or Parquet file, or a DataFrame, has a text in
+        each row, and its other columns become metadata. stylo's ``table_with_frequencies.txt`` is
+        read as `Corpus.from_counts` reads it.
     metadata
         A table in any of those formats. One column must name the texts, with or without their
         extension. A spreadsheet's cells stay strings, as typed.
@@ -159,12 +226,18 @@ def read_corpus(
         As for `Corpus.from_texts`.
     encoding
         The encoding of any file that is not in UTF-8 and has no byte-order mark. Without it, a code
-        page is guessed, with a warning.
+        page is guessed, with a warning, and a file with too few words to tell is refused.
     text_column, id_column
         For a table. Without ``id_column`` the ids come from a column called id, file, doc_id or
         name, else from the index or the row number.
     name_pattern
         Take metadata from the file names or ids, as in ``"{author}_{title}"``.
+    apparatus
+        Also read a play's speakers, directions and headings, an EPUB's notes and its front and
+        back matter, what a PDF has outside its crop box, and a folder's README and licence.
+    fields
+        Further metadata from a TEI or EPUB header: a list of elements, as in ``["authorGender"]``,
+        or an XPath without prefixes for each column, as in ``{"sex": "person/@sex"}``.
 
     Examples
     --------
@@ -177,11 +250,15 @@ def read_corpus(
     recipe = Recipe.of(
         tokenizer, features, embed, window, step, remainder, empty, dehyphenate, keep_text
     )
-    layout = Layout.checked(metadata, encoding, text_column, id_column, name_pattern)
+    choices = Choices(apparatus, tokenizer_name(recipe.tokenizer), as_xpaths(fields))
+    layout = Layout.checked(metadata, encoding, text_column, id_column, name_pattern, choices)
     if table := stylo_table(source):
         return read_count_table(table, layout, recipe)
     with open_texts(source, layout) as texts:
-        return from_matrix(**measure(texts, recipe))
+        corpus = from_matrix(**measure(texts, recipe))
+    if absent := [name for name in choices.fields if not optional_column(corpus.metadata, name)]:
+        raise ValueError(f"No header has the field {listing(absent)}. Letter case matters in it.")
+    return corpus
 
 
 def stylo_table(source: Source) -> Path | None:
@@ -190,8 +267,8 @@ def stylo_table(source: Source) -> Path | None:
         source = source[0]
     if not isinstance(source, str | os.PathLike):
         return None
-    path = Path(source).expanduser()
-    return path if path.is_file() and is_stylo_table(on_disk(path)) else None
+    path = Path(os.path.expanduser(source))
+    return path if os.path.isfile(path) and is_stylo_table(on_disk(path)) else None
 
 
 def read_count_table(

@@ -32,7 +32,7 @@ SEPARATORS = (ONE_COLUMN, ",", ";", "\t", "|")
 # A pattern that starts with the separator is found several times faster.
 _BETWEEN_CELLS = {s: re.compile(rf"{re.escape(s)}(?<=\S.)(?=\S)") for s in SEPARATORS}
 _HEADER_ROWS = 50  # the header is among the first so many
-_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")  # as Excel stores a carriage return
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F]|FFF[EF])_")  # as Excel stores a carriage return
 
 
 class Kind(Enum):
@@ -92,9 +92,15 @@ def read_sheets(
     separator = max((*SEPARATORS, " ") if verbatim else SEPARATORS, key=merit)
     if verbatim:  # R writes a quote as \"
         rows = _split(text, separator, escapechar="\\" if file.suffix == ".txt" else None)
+    elif not merit(separator)[0]:  # no header has shown the separator, so no quote can be judged
+        rows = max((_stripped(_split(text, s, _HEADER_ROWS)) for s in SEPARATORS), key=_width)
     else:
         rows = _stripped(_split_checked(text, separator, file.name))
     return [Sheet(file.name, None, rows, _find_header(_stripped(rows[:_HEADER_ROWS]), clues))]
+
+
+def _width(rows: Grid) -> int:
+    return next(filter(None, map(extent, rows)), 0)
 
 
 def _find_header(rows: Grid, clues: Clues) -> Header | None:

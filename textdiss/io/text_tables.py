@@ -53,8 +53,10 @@ def read_tables(file: File, column: str, encoding: str | None = None) -> list[Ta
         and (not header.is_in_doubt or _holds_the_texts(sheet.rows, header.row, column))
     }
     if not tables:
+        first = [cell[:30] for cell in next(filter(any, sheets[0].rows), ())]
         raise ValueError(
-            f"{file.name} has no column {column!r}. Name the right one with text_column=."
+            f"{file.name} has no column {column!r}, and starts with {listing(first)}. Name the "
+            "right one with text_column= (--text-column)."
         )
     visible = [sheet.title for sheet in sheets if sheet.title in tables and not sheet.is_hidden]
     chosen = _alike({title: tables[title] for title in visible or tables}, column)

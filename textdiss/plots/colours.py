@@ -51,7 +51,7 @@ def numbers_of(column: pd.Series) -> pd.Series | None:
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
         return None
-    read = read_times({str(row): cell for row, cell in enumerate(column)})
+    read = read_times({str(row): cell for row, cell in enumerate(column)}, column.name)
     numbers = pd.Series(read.values, column.index, name=column.name)
     filled = np.count_nonzero(~Column(column).is_blank)
     if read.unreadable or numbers.count() - len(read.only_the_year) < _MOSTLY * filled:

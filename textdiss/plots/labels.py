@@ -1,5 +1,6 @@
 """Labels that stay text, have a font for their script, and keep clear of each other."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from unicodedata import east_asian_width
@@ -19,6 +20,7 @@ from matplotlib.transforms import IdentityTransform
 from textdiss.messages import InputWarning, warn
 
 _LONGEST_LABEL = 60  # characters
+_CONTROL = re.compile(r"[\x00-\x1f]")  # an SVG file cannot hold one
 _POINTS_PER_INCH = 72
 MOST_LABELS = 150
 # In points.
@@ -41,7 +43,7 @@ def short(labels: Iterable[object]) -> list[str]:
 
     Labels that would then look alike stay whole.
     """
-    whole = [" ".join(str(label).split()) for label in labels]
+    whole = [" ".join(_CONTROL.sub(" ", str(label)).split()) for label in labels]
     half = _LONGEST_LABEL // 2
     cut = {w: f"{w[:half]}…{w[1 - half :]}" if len(w) > _LONGEST_LABEL else w for w in whole}
     times = Counter(cut.values())

@@ -20,6 +20,7 @@ from textdiss.storage import fingerprint
 from textdiss.text.matrices import membership
 
 Unit = str | Literal[False] | None
+_HARMLESS_DOUBT = 0.1  # of the time covered: how far a guess at day and month may move a text
 # The end of a title such as "Emma, vol. 2" or "Emma_ch03". A bare number may name a whole letter.
 _DIVISION = re.compile(
     r"(?<=\w)[\W_]+(vol|volume|part|book|ch|chap|chapter|tome|chapitre|band|teil|kapitel)"
@@ -145,13 +146,16 @@ class Design:
         if read.only_the_year:
             only = listing(read.only_the_year)
             warn(f"Only the year could be read in {by!r} for {only}.", AssumptionWarning)
-        if read.order_is_a_guess:
-            warn(
+        if read.has_serials:
+            warn(f"The numbers in {by!r} were read as a spreadsheet's dates.", AssumptionWarning)
+        if read.doubt:
+            problem = (
                 f"The dates in {by!r} do not agree on, or do not show, whether the day or the "
-                "month comes first, so 03/04 was read as 3 April. To settle it, write them like "
-                "1850-04-03.",
-                AssumptionWarning,
+                "month comes first"
             )
+            if read.doubt > _HARMLESS_DOUBT * np.ptp(read.values[~is_undated]):
+                raise ValueError(f"{problem}. Write them like 1850-04-03.")
+            warn(f"{problem}, so 03/04 was read as 3 April.", AssumptionWarning)
         return design.take(np.flatnonzero(~is_undated))._with_blank_units_named()
 
     def _ids(self, is_chosen: np.ndarray) -> list[str]:
@@ -207,7 +211,7 @@ class Design:
 
     @cached_property
     def _dates(self) -> Times:
-        return read_times(self.labels.cells.to_dict())
+        return read_times(self.labels.cells.to_dict(), self.by)
 
     @property
     def times(self) -> np.ndarray:

@@ -11,6 +11,7 @@ import pandas as pd
 import scipy
 
 from textdiss.corpus.corpus import Corpus
+from textdiss.corpus.labels import optional_column
 from textdiss.markup import without_maths
 from textdiss.measures.base import traits
 from textdiss.measures.names import DEFAULT, resolve
@@ -225,7 +226,7 @@ class Drift:
 
 def drift(
     corpus: Corpus,
-    by: str = "year",
+    by: str | None = None,
     unit: Unit = None,
     measure: Distances = DEFAULT,
     *,
@@ -240,8 +241,9 @@ def drift(
     Parameters
     ----------
     by
-        The metadata column of years, dates or other numbers. It may hold "c. 1850", "1850s",
-        "1850-52", "44 BC" or "3 April 1850". A text with none is left out, with a warning.
+        The metadata column of years, dates or other numbers: by default ``year``, or else ``date``.
+        It may hold "c. 1850", "1850s", "1850-52", "44 BC" or "3 April 1850". A text with none is
+        left out, with a warning.
     unit
         The column of whatever ties texts together, such as their author. Two texts of one unit are
         alike whatever their dates, so their pair is left out. Units weigh alike, and are resampled
@@ -276,6 +278,9 @@ def drift(
     check_draws(draws)
     if span is not None and not 0 < span < np.inf:
         raise ValueError(f"span must be a length of time above zero, not {span!r}.")
+    if by is None:
+        columns = corpus.metadata.columns
+        by = optional_column(columns, "year") or optional_column(columns, "date") or "year"
     (reads, name), with_times = reads_and_name(measure), Design.of_times(corpus, by, unit)
     check_size_of_test(with_times.corpus, measure)
     dated = _dated(with_times)

@@ -29,7 +29,8 @@ from textdiss.stats.geometry import LINKAGES, cluster
 # under 1. A draw may be in single precision.
 _TIE = 1e-5
 _LEAST_TIE = 1e-12  # for a tree of copies, whose height is itself rounding
-_NEEDS_NO_QUOTES = re.compile(r"[A-Za-z][A-Za-z0-9]*")  # a bare _ would be read as a space
+# R's ape keeps any quotes as part of a label. Some programs show a bare _ as a space.
+_NEEDS_NO_QUOTES = re.compile(r"""[^\s\x00-\x1f()\[\]{}'":;,=\\]+""")
 _BRANCHES_SHOWN = 20
 _MEMBERS_SHOWN = 6
 _MOST_IN_ONE_BLOCK = 5000  # texts: its working takes several times the memory of the result
@@ -149,8 +150,8 @@ class Tree:
     def newick(self) -> str:
         """Return the tree in Newick format, with each group's support, from 0 to 1, as its label.
 
-        A branch's length is the difference in height between its ends. An id is put in quotes,
-        unless it is a plain word.
+        A branch's length is the difference in height between its ends. An id is put in quotes
+        only if it has a space, a quote, a bracket or another mark that Newick reserves.
 
         Examples
         --------

@@ -4,8 +4,9 @@ from collections import Counter
 
 import regex
 
+HYPHENS = "-\u2010\u00ad¬⸗"  # the last two are from OCR and from Fraktur
 _LETTERS = r"[\p{L}\p{M}]++"
-_BREAK = r"([-\u2010\u00ad¬⸗])[ \t\r]*\n[ \t\f]*"
+_BREAK = rf"([{HYPHENS}])[ \t\r]*\n[ \t\f]*"
 _CONJUNCTIONS = {"and", "or", "und", "oder"}  # as in pre- and post-war
 _WORD = regex.compile(_LETTERS)
 _COMPOUND = regex.compile(rf"\b{_LETTERS}-(?=({_LETTERS}))")

@@ -16,14 +16,23 @@ _APOSTROPHES = dict.fromkeys(map(ord, "\u2018\u2019\u02bc"), "'")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u200e\u200f\u2060\ufeff"))
 _FOLD = {**_APOSTROPHES, **_INVISIBLE}
 _VARIANTS = {
-    # An acute accent, a reversed quote, a prime and the Hebrew geresh, typed for an apostrophe.
-    **dict.fromkeys(map(ord, "\u00b4\u201b\u2032\u05f3"), "'"),
+    # An acute accent, a reversed quote, a prime, the Hebrew geresh and the Greek koronis and psili,
+    # typed for an apostrophe.
+    **dict.fromkeys(map(ord, "\u00b4\u201b\u2032\u05f3\u1fbd\u1fbf"), "'"),
     # Arabic's tatweel only stretches a word. The others set its direction or a glyph's variant.
     **dict.fromkeys([0x640, 0x61C, *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFE0E, 0xFE0F]),
 }
 # Unicode's compatibility form would spell ¹, ½ and ™ as digits and letters, on the end of a word.
 # Subscripts are left to it, as in CO₂.
 _MARKS = regex.compile(r"[[\p{No}\p{So}\p{Sc}]--[₀-₉\p{Alphabetic}\p{Han}]]", regex.V1)
+# A smooth breathing where Greek can have none marks an elision: on a consonant, or at a word's end
+# on a rho or on a lone iota, with which it may have been composed.
+_CONSONANT = "(?i:[βγδζθκλμνξπστφχψ]|ῥ|ρ\u0314)"
+_ELISION_AS_BREATHING = regex.compile(
+    rf"[\u0313\u0343](?<={_CONSONANT}.)"
+    rf"|(?:[\u0313\u0343](?<=ρ.|(?:{_CONSONANT}|ρ)ι.)|ῤ|ἰ(?<=(?:{_CONSONANT}|ρ).))(?!\w)"
+)
+_UNBREATHED = {"ῤ": "ρ'", "ἰ": "ι'"}
 _BACKTICK_IN_A_WORD = re.compile(r"`(?<=[^\W\d_]`)(?=[^\W\d_])")
 # In a Hebrew acronym, a quote typed for the gershayim stands before the last letter or a plural.
 _QUOTE_IN_AN_ACRONYM = re.compile(r'["”](?<=[א-ת].)(?=[א-ת](?:ים|ות|ית)?(?![א-ת]))')
@@ -73,6 +82,8 @@ def normalised(text: str) -> str:
 
 def normalised_but_for_case(text: str) -> str:
     """Do all of `normalised` except the lowering."""
+    if any(mark in text for mark in "\u0313\u0343ῤἰ"):
+        text = _ELISION_AS_BREATHING.sub(lambda mark: _UNBREATHED.get(mark[0], "'"), text)
     unmarked = _MARKS.sub(_unless_spelt_out, text.translate(_VARIANTS))
     return unicodedata.normalize("NFKC", unmarked.translate(_FOLD))
 
@@ -251,6 +262,24 @@ def segmented_tokens(text: str) -> list[str]:
     return [token for token in folded(text).split() if _ALPHANUMERIC.search(token)]
 
 
+def lemma_tokens(text: str) -> list[str]:
+    """Take the lemmas that were read from an annotated file, without those of punctuation."""
+    return segmented_tokens(text)
+
+
+def tag_tokens(text: str) -> list[str]:
+    """Take the part-of-speech tags that were read from an annotated file, punctuation's too."""
+    return folded(text).split()
+
+
+def unannotated(name: str, annotations: str) -> str:
+    """Say that something lacks lemmas or tags, and where to get them."""
+    return (
+        f"{name} has no {annotations}, and textdiss is no tagger. Give read_corpus files that have "
+        "them: CoNLL-U, the vertical format, or TEI with <w>."
+    )
+
+
 TOKENIZERS: dict[str, Tokenizer] = {
     "unicode": unicode_tokens,
     "punctuated": punctuated_tokens,
@@ -258,6 +287,9 @@ TOKENIZERS: dict[str, Tokenizer] = {
     "punctuated+elision": punctuated_elided_tokens,
     "paper": paper_tokens,
     "segmented": segmented_tokens,
+    "lemmas": lemma_tokens,
+    "tags": tag_tokens,
 }
+ANNOTATIONS = ("lemmas", "tags")  # a file must supply these
 # These suit any text, and take it piece by piece. The others follow one corpus's conventions.
 GENERAL_TOKENIZERS = ("unicode", "punctuated", "unicode+elision", "punctuated+elision")

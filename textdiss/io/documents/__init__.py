@@ -1,16 +1,18 @@
-"""One file to one text, whatever its format."""
+"""One file to its text, or its several texts, whatever its format."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from textdiss.corpus.building import Document
+from textdiss.io import files
 from textdiss.io.decoding import decode
-from textdiss.io.documents import docx, epub, pdf, tei, web_page
+from textdiss.io.documents import annotated, docx, epub, pdf, tei, web_page
 from textdiss.io.documents.boilerplate import strip_boilerplate
+from textdiss.io.documents.document import Choices
 from textdiss.io.frequencies import starts_as_stylo_table
-from textdiss.messages import Unreadable
+from textdiss.messages import Unreadable, Wordless
+from textdiss.text.tokens import ANNOTATIONS, unannotated
 
-_BINARY_READERS = {".docx": docx.read, ".epub": epub.read, ".pdf": pdf.read}
 _PROLOGUE = r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+"
 _STARTS_AS_HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+)?html[\s>]", re.IGNORECASE | re.DOTALL)
 _STARTS_AS_XML = re.compile(
@@ -36,30 +38,82 @@ class RawText:
     encoding: str | None = None
     suffix: str = ".txt"
     is_optional: bool = False
+    choices: Choices = field(default_factory=Choices)
+
+    @property
+    def is_one_tei(self) -> bool:
+        """Whether it is plainly one TEI text, so that nothing is learned by parsing it early."""
+        return self.data.count(b"<TEI") == 1 and b"<body" in self.data
 
     def read(self) -> Document:
         """Return the running text, without markup and Project Gutenberg's boilerplate."""
-        reader = _BINARY_READERS.get(self.suffix)
-        document = reader(self.data, self.name) if reader else self._decoded()
-        return replace(document, text=strip_boilerplate(document.text))
+        first, *others = self.documents()
+        if others:
+            raise ValueError(
+                f"{self.name} holds several texts. End its name in .xml, .conllu or .vrt."
+            )
+        if not (first.text.strip() or self.choices.apparatus):
+            whole = replace(self, choices=replace(self.choices, apparatus=True))
+            if whole.text().strip():
+                raise Wordless(
+                    f"{self.name} has only apparatus, such as notes or front matter. To count it, "
+                    "pass apparatus=True (--apparatus), and to skip it, empty='skip'."
+                )
+        return first
 
     def text(self) -> str:
         """Return just the text of `read`."""
         return self.read().text
 
-    def _decoded(self) -> Document:
-        """Markup is known by how it starts too, since it is often saved as .txt."""
-        text, guessed = decode(self.data, self.name, self.encoding)
-        if self.suffix in (".html", ".htm", ".xhtml") or _STARTS_AS_HTML.match(text):
-            document = Document(web_page.running_text(text))
-        elif self.suffix in (".xml", ".tei") or _STARTS_AS_XML.match(text):
-            document = tei.read(text, self.name)
-        elif _STARTS_AS_JSON.match(text):
-            raise Unreadable(f"{self.name} is JSON, not prose. End its name in .json.")
-        elif _STARTS_AS_TABLE.match(text):
-            raise Unreadable(f"{self.name} is a table, not prose. End its name in .tsv or .csv.")
-        elif starts_as_stylo_table(self.data):
-            raise Unreadable(f"{self.name} is a table of frequencies. Read it on its own.")
+    def documents(self) -> list[Document]:
+        """Return each text that the file holds."""
+        guessed = None
+        if self.suffix in (".docx", ".epub", ".pdf"):
+            found = [self._unannotated(self._binary())]
         else:
-            document = Document(text)
-        return replace(document, guessed=guessed)
+            text, guessed = decode(self.data, self.name, self.encoding)
+            found = self._decoded(text) or [Document("")]
+        return [replace(own, text=strip_boilerplate(own.text), guessed=guessed) for own in found]
+
+    def _binary(self) -> Document:
+        if self.suffix == ".docx":
+            return Document(docx.running_text(self.data, self.name))
+        return (epub if self.suffix == ".epub" else pdf).read(self.data, self.name, self.choices)
+
+    def _decoded(self, text: str) -> list[Document]:
+        """A format is known by how it starts too, since it is often saved as .txt."""
+        name, suffix, choices = self.name, self.suffix, self.choices
+        if suffix in files.HTML_SUFFIXES or _STARTS_AS_HTML.match(text):
+            page = web_page.running_text(text, web_page.Text(choices.apparatus))
+            return [self._unannotated(Document(page))]
+        if suffix in files.CONLLU_SUFFIXES or annotated.STARTS_AS_CONLLU.match(text):
+            return list(annotated.read_conllu(text, name, choices.tokenizer))
+        if suffix not in files.VERTICAL_SUFFIXES and _STARTS_AS_TABLE.match(text):
+            raise Unreadable(f"{name} is a table, not prose. End its name in .tsv or .csv.")
+        if starts_as_stylo_table(self.data):
+            raise Unreadable(f"{name} is a table of frequencies. Read it on its own.")
+        if suffix in files.VERTICAL_SUFFIXES or annotated.starts_as_vertical(text):
+            return list(annotated.read_vertical(text, name, choices.tokenizer))
+        if suffix in files.XML_SUFFIXES or _STARTS_AS_XML.match(text):
+            return tei.read(text, name, choices)
+        if _STARTS_AS_JSON.match(text):
+            raise Unreadable(f"{name} is JSON, not prose. End its name in .json.")
+        return [self._unannotated(Document(text))]
+
+    def _unannotated(self, document: Document) -> Document:
+        if self.choices.tokenizer in ANNOTATIONS:
+            raise Unreadable(unannotated(self.name, self.choices.tokenizer))
+        return document
+
+
+@dataclass(frozen=True)
+class ParsedText:
+    """A text whose file had to be parsed early, to learn what it holds."""
+
+    name: str
+    document: Document
+    is_optional: bool = False
+
+    def read(self) -> Document:
+        """Return it."""
+        return self.document

@@ -1,32 +1,42 @@
-"""PDF: the text layer, less running heads, and with words joined across lines."""
+"""PDF: the text that is on the page, less running heads, and with words joined across lines."""
 
+import ctypes
 import re
 from collections import Counter
 from contextlib import closing
 from typing import Any
 
 from textdiss.corpus.building import Document
-from textdiss.io.documents.document import from_extra
-from textdiss.messages import Scanned, Unreadable
+from textdiss.io.documents.document import Choices, raised
+from textdiss.messages import Unreadable, Wordless
 from textdiss.text.hyphens import join_broken_words
 
 _BREAKING_HYPHEN = re.compile(
     "[\ufffe\x02]"
 )  # PDFium's mark for a hyphen and the line end after it
+_NUMBER_ON_A_WORD = re.compile(r"\b(?:([^\W\d_]+)(\d{1,3})|(\d{1,3})([^\W\d_]+))(?!\d)")
+_DIGIT_AT_A_LETTER = re.compile(r"\d(?:(?<=[^\W\d_].)|[^\W\d_])")  # far quicker to rule out
+_LEAST_RAISED = 0.15  # of a line's height
 _MOST_STAMPED = 100  # characters on a scanned page, such as the name of a library
 _EDGE_LINES = 2  # at the top and the bottom of a page, where running heads stand
 _LEAST_REPEATS = 3
 
 
-def read(data: bytes, name: str) -> Document:
+def read(data: bytes, name: str, choices: Choices) -> Document:
     """Read a PDF that has a text layer."""
-    pdfium = from_extra("pypdfium2", name)
+    try:
+        import pypdfium2 as pdfium
+    except ImportError as error:
+        raise Unreadable(
+            f'{name} needs the documents extra: run pip install ".[documents]" in the clone.'
+        ) from error
     texts, scans = [], 0
     try:
         with closing(pdfium.PdfDocument(data)) as document:
             for page in document:
                 with closing(page), closing(page.get_textpage()) as layer:
-                    texts.append(layer.get_text_range())
+                    text = layer.get_text_range() if choices.apparatus else layer.get_text_bounded()
+                    texts.append(_with_marks_raised(text, layer, pdfium))
                     scans += len(texts[-1].strip()) < _MOST_STAMPED and _is_picture(page, pdfium)
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
@@ -35,11 +45,31 @@ def read(data: bytes, name: str) -> Document:
             ) from error
         raise Unreadable(f"{name} is damaged or is not a PDF.") from error
     if 2 * scans > len(texts) or not any(map(str.strip, texts)):
-        raise Scanned(f"{name} has no text layer: its pages seem to be scanned. Run OCR on it.")
+        raise Wordless(f"{name} has no text layer: its pages seem to be scanned. Run OCR on it.")
     pages = [_BREAKING_HYPHEN.sub("-\n", text).strip().splitlines() for text in texts]
     text = "\n".join(line for page in _without_running_heads(pages) for line in page)
     caveat = "has pages that are only pictures, and any words on them are missed" if scans else None
     return Document(join_broken_words(text), caveat=caveat)
+
+
+def _with_marks_raised(text: str, layer: Any, pdfium: Any) -> str:
+    """Part a footnote's number from its word. It stands above the line, unlike that of B12."""
+
+    def baseline(index: int) -> float:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        pdfium.raw.FPDFText_GetCharOrigin(layer, index, x, y)
+        return y.value
+
+    def is_raised(match: re.Match[str]) -> bool:
+        places = (match.start(2), match.start(2) - 1) if match[1] else (match.start(), match.end(3))
+        digit, letter = (pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, k) for k in places)
+        _, bottom, _, top = layer.get_charbox(letter, loose=True)
+        return baseline(digit) - baseline(letter) > _LEAST_RAISED * (top - bottom)
+
+    if not _DIGIT_AT_A_LETTER.search(text):
+        return text
+    marked = {m[0] for m in _NUMBER_ON_A_WORD.finditer(layer.get_text_range()) if is_raised(m)}
+    return _NUMBER_ON_A_WORD.sub(lambda m: raised(m[0]) if m[0] in marked else m[0], text)
 
 
 def _is_picture(page: Any, pdfium: Any) -> bool:

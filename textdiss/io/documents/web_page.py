@@ -1,4 +1,4 @@
-"""HTML: the text that a reader would see, less navigation and page numbers."""
+"""HTML: the text that a reader would see, less navigation, page numbers and marked apparatus."""
 
 import re
 from collections.abc import Mapping
@@ -15,6 +15,15 @@ _LEFT_OUT_KINDS = {
     "pagenum", "pagebreak", "doc-pagebreak", "noteref", "doc-noteref", "navigation",
     "pg-boilerplate",
 }  # fmt: skip
+# Values of epub:type and, after "doc-", of role. The last three mark up a play.
+APPARATUS = {
+    "acknowledgments", "afterword", "annotation", "appendix", "backmatter", "bibliography",
+    "colophon", "contributors", "copyright-page", "cover", "credits", "dedication", "endnote",
+    "endnotes", "errata", "footnote", "footnotes", "foreword", "frontmatter", "glossary",
+    "halftitlepage", "imprint", "index", "landmarks", "loi", "lot", "note", "notes", "page-list",
+    "preface", "rearnote", "rearnotes", "seriespage", "titlepage", "toc",
+    "z3998:dramatis-personae", "z3998:persona", "z3998:stage-direction",
+}  # fmt: skip
 _EMPTY = {"embed", "source", "track", "wbr"}  # the parser puts what follows inside them
 _STRAY_BREAK = re.compile(r"</(?:br|p)>", re.IGNORECASE)  # the parser drops one that ends nothing
 # These may start or end inside a word. Any other element parts two words.
@@ -25,16 +34,18 @@ _WITHIN_A_WORD = {
 }  # fmt: skip
 
 
-class _Text:
+class Text:
     """Takes the parser's events. A tree would stop short in a page of unclosed tags."""
 
-    def __init__(self) -> None:
+    def __init__(self, apparatus: bool) -> None:
+        self.apparatus = apparatus
         self.pieces: list[str] = []
         self.left_out = self.superscripts = 0  # how many of each are open
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.pieces.append("" if tag in _WITHIN_A_WORD else "\n")
-        self.left_out += self.left_out > 0 or _is_left_out(tag, attributes)
+        is_unwanted = bool(attributes) and not self.apparatus and _is_apparatus(attributes)
+        self.left_out += self.left_out > 0 or is_unwanted or _is_left_out(tag, attributes)
         self.superscripts += tag == "sup"
 
     def end(self, tag: str) -> None:
@@ -50,22 +61,30 @@ class _Text:
         return "".join(self.pieces)
 
 
+def _is_apparatus(attributes: Mapping[str, str]) -> bool:
+    roles = (role[4:] for role in attributes.get("role", "").split() if role.startswith("doc-"))
+    return not APPARATUS.isdisjoint([*attributes.get("epub:type", "").split(), *roles])
+
+
 def _is_left_out(tag: str, attributes: Mapping[str, str]) -> bool:
     if tag in ("html", "body", *_EMPTY):  # a page is hidden only until a script has run
         return False
+    if not attributes:
+        return tag in _LEFT_OUT
     kinds = " ".join(attributes.get(name, "") for name in ("class", "role", "epub:type")).split()
     style = attributes.get("style", "").replace(" ", "")
     is_hidden = "hidden" in attributes or "display:none" in style
     return tag in _LEFT_OUT or is_hidden or not _LEFT_OUT_KINDS.isdisjoint(kinds)
 
 
-def running_text(html: str) -> str:
-    """Return the text of a page.
+def running_text(html: str, text: Text) -> str:
+    """Return what ``text`` gathers from a page.
 
     Examples
     --------
-    >>> running_text("<style>p {color: red}</style><p>Fish &amp; <b>ch</b>ips<p>Tea").split()
+    >>> page = "<style>p {color: red}</style><p>Fish &amp; <b>ch</b>ips<p>Tea"
+    >>> running_text(page, Text(apparatus=False)).split()
     ['Fish', '&', 'chips', 'Tea']
     """
-    parser = etree.HTMLParser(target=_Text(), encoding="utf-8", huge_tree=True)
+    parser = etree.HTMLParser(target=text, encoding="utf-8", huge_tree=True)
     return etree.fromstring(_STRAY_BREAK.sub(r"\g<0>\n", html).encode(), parser)
