@@ -21,6 +21,7 @@ from textdiss.text.tokens import (
 )
 
 T = TypeVar("T")
+_WORTH_ARROW = 3000  # characters; a shorter text is counted sooner without it
 _LONG_TEXT = 50_000  # characters; a text so long gains little from company
 _BATCH_SIZE = 2_000_000  # characters; a batch takes about ten times as many bytes to count
 # In UTF-8 these start U+4000 to U+9FFF: the usual Han characters, and some symbols.
@@ -104,7 +105,7 @@ def tokenize(tokenizer: Tokenizer, text: str) -> list[str]:
 
 def count_words(tokenizer: Tokenizer, text: str) -> Mapping[str, int]:
     """Return the word counts of a text."""
-    if tokenizer is unicode_tokens:
+    if tokenizer is unicode_tokens and len(text) > _WORTH_ARROW:
         return count_unicode_tokens(text)
     return Counter(tokenize(tokenizer, text))
 

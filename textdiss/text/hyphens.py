@@ -9,7 +9,7 @@ _LETTERS = r"[\p{L}\p{M}]++"
 _BREAK = rf"([{HYPHENS}])[ \t\r]*\n[ \t\f]*"
 _CONJUNCTIONS = {"and", "or", "und", "oder"}  # as in pre- and post-war
 _WORD = regex.compile(_LETTERS)
-_COMPOUND = regex.compile(rf"\b{_LETTERS}-(?=({_LETTERS}))")
+_COMPOUND = regex.compile(rf"-(?<=\b({_LETTERS})-)(?=({_LETTERS}))")  # a hyphen is quick to find
 _BROKEN = regex.compile(rf"\b({_LETTERS}){_BREAK}(?=({_LETTERS}))")
 _WHOLE_BROKEN = regex.compile(rf"\b{_LETTERS}(?:{_BREAK}{_LETTERS})+")
 
@@ -29,7 +29,7 @@ def join_broken_words(text: str) -> str:
     if not broken_words:
         return text
     words = Counter(_WORD.findall(unbroken))
-    compounds = Counter(match[0] + match[1] for match in _COMPOUND.finditer(unbroken))
+    compounds = Counter(map("-".join, _COMPOUND.findall(unbroken)))
 
     def mended(match: regex.Match[str]) -> str:
         head, hyphen, tail = match.groups()

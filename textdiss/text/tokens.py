@@ -26,13 +26,12 @@ _VARIANTS = {
 # Subscripts are left to it, as in CO₂.
 _MARKS = regex.compile(r"[[\p{No}\p{So}\p{Sc}]--[₀-₉\p{Alphabetic}\p{Han}]]", regex.V1)
 # A smooth breathing where Greek can have none marks an elision: on a consonant, or at a word's end
-# on a rho or on a lone iota, with which it may have been composed.
+# on a lone iota or on a rho, with which it may have been composed.
 _CONSONANT = "(?i:[βγδζθκλμνξπστφχψ]|ῥ|ρ\u0314)"
 _ELISION_AS_BREATHING = regex.compile(
     rf"[\u0313\u0343](?<={_CONSONANT}.)"
-    rf"|(?:[\u0313\u0343](?<=ρ.|(?:{_CONSONANT}|ρ)ι.)|ῤ|ἰ(?<=(?:{_CONSONANT}|ρ).))(?!\w)"
+    rf"|(?:[\u0313\u0343](?<=ρ.|(?:{_CONSONANT}|ρ)ι.)|ῤ)(?!\w)"
 )
-_UNBREATHED = {"ῤ": "ρ'", "ἰ": "ι'"}
 _BACKTICK_IN_A_WORD = re.compile(r"`(?<=[^\W\d_]`)(?=[^\W\d_])")
 # In a Hebrew acronym, a quote typed for the gershayim stands before the last letter or a plural.
 _QUOTE_IN_AN_ACRONYM = re.compile(r'["”](?<=[א-ת].)(?=[א-ת](?:ים|ות|ית)?(?![א-ת]))')
@@ -82,8 +81,8 @@ def normalised(text: str) -> str:
 
 def normalised_but_for_case(text: str) -> str:
     """Do all of `normalised` except the lowering."""
-    if any(mark in text for mark in "\u0313\u0343ῤἰ"):
-        text = _ELISION_AS_BREATHING.sub(lambda mark: _UNBREATHED.get(mark[0], "'"), text)
+    if any(mark in text for mark in "\u0313\u0343ῤ"):
+        text = _ELISION_AS_BREATHING.sub(lambda mark: "ρ'" if mark[0] == "ῤ" else "'", text)
     unmarked = _MARKS.sub(_unless_spelt_out, text.translate(_VARIANTS))
     return unicodedata.normalize("NFKC", unmarked.translate(_FOLD))
 

@@ -78,7 +78,7 @@ def one_line(element: Element) -> str:
 def without_namespaces(root: Element) -> Element:
     """Let a header be searched by plain names, whatever its version or its project's additions."""
     for element in root.iter("*"):
-        element.tag = local_name(element)
+        element.tag = element.tag.rpartition("}")[2]
     return root
 
 

@@ -16,6 +16,7 @@ _BREAKING_HYPHEN = re.compile(
 )  # PDFium's mark for a hyphen and the line end after it
 _NUMBER_ON_A_WORD = re.compile(r"\b(?:([^\W\d_]+)(\d{1,3})|(\d{1,3})([^\W\d_]+))(?!\d)")
 _DIGIT_AT_A_LETTER = re.compile(r"\d(?:(?<=[^\W\d_].)|[^\W\d_])")  # far quicker to rule out
+_PAGE_NUMBER = re.compile(r"[\divx](?:(?<=\d)\d*|(?<!\w.)[ivx]*\b)")
 _LEAST_RAISED = 0.15  # of a line's height
 _MOST_STAMPED = 100  # characters on a scanned page, such as the name of a library
 _EDGE_LINES = 2  # at the top and the bottom of a page, where running heads stand
@@ -35,8 +36,7 @@ def read(data: bytes, name: str, choices: Choices) -> Document:
         with closing(pdfium.PdfDocument(data)) as document:
             for page in document:
                 with closing(page), closing(page.get_textpage()) as layer:
-                    text = layer.get_text_range() if choices.apparatus else layer.get_text_bounded()
-                    texts.append(_with_marks_raised(text, layer, pdfium))
+                    texts.append(_page_text(layer, pdfium, choices.apparatus))
                     scans += len(texts[-1].strip()) < _MOST_STAMPED and _is_picture(page, pdfium)
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
@@ -52,24 +52,36 @@ def read(data: bytes, name: str, choices: Choices) -> Document:
     return Document(join_broken_words(text), caveat=caveat)
 
 
-def _with_marks_raised(text: str, layer: Any, pdfium: Any) -> str:
-    """Part a footnote's number from its word. It stands above the line, unlike that of B12."""
+def _page_text(layer: Any, pdfium: Any, apparatus: bool) -> str:
+    """Return what is inside a page's crop box, with each footnote's number parted from its word."""
+    text = whole = layer.get_text_range()
+    # The bounded text can lack a line end, so it is taken only if something is outside.
+    if not apparatus and _size(inside := layer.get_text_bounded()) < _size(whole):
+        text = inside
+    if not _DIGIT_AT_A_LETTER.search(text):
+        return text
+    marked = {m[0] for m in _NUMBER_ON_A_WORD.finditer(whole) if _is_raised(m, layer, pdfium)}
+    if not marked:
+        return text
+    return _NUMBER_ON_A_WORD.sub(lambda m: raised(m[0]) if m[0] in marked else m[0], text)
+
+
+def _size(text: str) -> int:
+    return len(text) - sum(map(text.count, " \r\n\x02\ufffe"))
+
+
+def _is_raised(match: re.Match[str], layer: Any, pdfium: Any) -> bool:
+    """Whether the number on a word stands above the line, unlike that of B12."""
 
     def baseline(index: int) -> float:
         x, y = ctypes.c_double(), ctypes.c_double()
         pdfium.raw.FPDFText_GetCharOrigin(layer, index, x, y)
         return y.value
 
-    def is_raised(match: re.Match[str]) -> bool:
-        places = (match.start(2), match.start(2) - 1) if match[1] else (match.start(), match.end(3))
-        digit, letter = (pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, k) for k in places)
-        _, bottom, _, top = layer.get_charbox(letter, loose=True)
-        return baseline(digit) - baseline(letter) > _LEAST_RAISED * (top - bottom)
-
-    if not _DIGIT_AT_A_LETTER.search(text):
-        return text
-    marked = {m[0] for m in _NUMBER_ON_A_WORD.finditer(layer.get_text_range()) if is_raised(m)}
-    return _NUMBER_ON_A_WORD.sub(lambda m: raised(m[0]) if m[0] in marked else m[0], text)
+    places = (match.start(2), match.start(2) - 1) if match[1] else (match.start(), match.end(3))
+    digit, letter = (pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, k) for k in places)
+    _, bottom, _, top = layer.get_charbox(letter, loose=True)
+    return baseline(digit) - baseline(letter) > _LEAST_RAISED * (top - bottom)
 
 
 def _is_picture(page: Any, pdfium: Any) -> bool:
@@ -82,7 +94,7 @@ def _is_picture(page: Any, pdfium: Any) -> bool:
 
 
 def _wording(line: str) -> str:
-    return " ".join(re.sub(r"\d+|\b[ivx]+\b", " ", line).split())
+    return " ".join(_PAGE_NUMBER.sub(" ", line).split())
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
