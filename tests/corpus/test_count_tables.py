@@ -83,8 +83,8 @@ def test_numbers_after_rs_row_numbers_may_be_ids(save, heading):
 
 
 def test_a_heading_for_ids_may_be_a_word(save):
-    for rows in ("a,1,4\nb,2,3\n", "1,2,4\n2,2,3\n"):
-        corpus = td.Corpus.from_counts(save("t.csv", f",document,the\n{rows}"))
+    for first, rows in [("", "a,1,4\nb,2,3"), ("", "1,2,4\n2,2,3"), ("id", "1,1,4\n2,2,3")]:
+        corpus = td.Corpus.from_counts(save("t.csv", f"{first},document,the\n{rows}\n"))
         assert corpus.vocabulary == ["the", "document"]
 
 
@@ -109,6 +109,7 @@ def test_a_total_is_no_word_and_no_text(save, table):
 def test_a_few_counts_may_add_up_by_chance():
     table = pd.DataFrame({"the": [2, 4], "of": [1, 3], "a": [1, 1]}, ["x", "y"])
     assert td.Corpus.from_counts(table).lengths.tolist() == [4, 8]
+    assert "all" in td.Corpus.from_counts(table.assign(all=[9, 20])).vocabulary
 
 
 def test_distances_are_not_frequencies(save, tmp_path):

@@ -26,7 +26,7 @@ SPELLINGS = {
 def test_a_date_as_people_write_it(time, cell):
     read = read_times({"a": cell})
     assert read.values.tolist() == pytest.approx([time], abs=1e-6)
-    assert not (read.unreadable or read.only_the_year or read.doubt or read.has_serials)
+    assert not (read.unreadable or read.only_the_year or read.doubt or read.taken_for)
 
 
 @pytest.mark.parametrize("cell", ["", None, np.nan, pd.NaT, "n.d.", "unknown"])

@@ -95,7 +95,10 @@ def test_lemmas_are_never_made_up_nor_compared_with_words(save):
 
 
 def test_prose_with_tabs_is_prose_and_broken_conllu_is_named(save, bag):
-    verses = "1\tIn the beginning\n2\tAnd the earth\n3\tLight\n"
-    assert bag(td.read_corpus(save("a.txt", verses))) == bag(verses)
+    for prose in (
+        "1\tIn the beginning\n2\tAnd the earth\n3\tLight\n",
+        "A\tgull\tcried\nIt\tflew\n",
+    ):
+        assert bag(td.read_corpus(save("a.txt", prose))) == bag(prose)
     with pytest.raises(ValueError, match="a.conllu is not CoNLL-U: '1 Gulls gull"):
         td.read_corpus(save("a.conllu", CONLLU.replace("\t", " ")))

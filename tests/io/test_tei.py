@@ -50,6 +50,7 @@ def test_eltec_novels_have_their_metadata_and_no_markup(source):
         ("<w><form>dogs</form><ana>NNS</ana></w> <date>Monday</date>’s", "dogs monday's"),
         ('<p><subst> <del>c</del> <add>b</add> </subst>at<ref target="#n">a</ref></p>', "bat"),
         ("<floatingText><body><p>Once</p></body></floatingText>", "once"),
+        ("<said><label>Socrates</label> Why?</said><label>Item</label>", "why item"),
         ("<app><rdg>gray</rdg><lem>grey</lem></app>", "grey"),
         ("<app><rdg>gray</rdg><rdgGrp><rdg>green</rdg><lem>grey</lem></rdgGrp></app>", "grey"),
         ("<app><note>Late</note><wit>A</wit><rdg>grey</rdg><rdg>green</rdg></app>", "grey"),

@@ -127,6 +127,7 @@ def test_a_column_of_dates_is_found_if_there_is_none_of_years():
         (None, "Left out for having no year or date"),
         ("03/04/1860", "whether the day or the month comes first"),
         (9999, "far from all the others for '7', of which the first was read as 9999"),
+        (18264, "taken for a spreadsheet's serial numbers"),
         ("Spring 1860", "Only the year could be read in 'year' for '7'"),
     ],
 )

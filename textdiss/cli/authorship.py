@@ -57,7 +57,7 @@ def describe_attribute(command: ArgumentParser) -> None:
     options.add_word_options(command.add_argument_group("choosing words, in this order"))
     command.set_defaults(run=_attribute)
     command.epilog = (
-        "--metadata describes the known texts, and --name-pattern those and the background. "
+        "--metadata describes the known texts; --name-pattern and --field, the background too. "
         "--counts and --relative describe all the texts."
     )
 
@@ -71,7 +71,9 @@ def _read(args: Namespace, needs_vectors: bool) -> dict[str, td.Corpus]:
     whole = _changed(args, window=None, step=None)
     readings = {
         "known": _changed(whole, path=[args.known]),
-        "questioned": _changed(args, path=args.questioned, metadata=None, name_pattern=None),
+        "questioned": _changed(
+            args, path=args.questioned, metadata=None, name_pattern=None, field=[]
+        ),
     }
     if args.background:
         readings["background"] = _changed(whole, path=[args.background], metadata=None)

@@ -21,11 +21,11 @@ _WHOLES = (1, 100, 1000, 10_000, 100_000, 1_000_000)
 _ROUNDING = 1.02  # rounded frequencies may add up to a little more than the whole
 WORD_HEADINGS = ("word", "words", "term", "token", "feature")  # over a table of words by texts
 NAME_HEADINGS = (*ID_COLUMNS, "text", "doc", "document")
+_BLANK_HEADINGS = ("", "unnamed: 0", "...1")  # as pandas and R read one
 _NEVER_A_WORD = re.compile(r"(\w+[ ._]|doc|text|file)?id|(doc|file|text)[ ._]?name")
-_OF_TOTALS = re.compile(
-    r"(grand |row |col(umn)? ?)?(totals?|sums?|all)([ ._]\w+)?|totale|summe|gesamt\w*|итого|всего"
-    r"|n|length|(n[ ._]?)?tokens|word[ ._]?count"
-)
+_OF_SUMS = re.compile(r"all|n|(row|col)? ?sums?|summe|gesamt\w*|итого|всего")
+# These may count words that are not in the table, too.
+_OF_LENGTHS = re.compile(r"(\w+[ ._])?(total[es]?|tokens|length)([ ._]\w+)?|word[ ._]?count")
 _LEAST_ADDED = 8  # cells; so many do not add up to a column by chance
 
 
@@ -83,11 +83,12 @@ def follows_row_numbers(numbers: Iterable[object], heading: str, cells: Iterable
 
 def _with_names_as_index(frame: pd.DataFrame) -> pd.DataFrame:
     """Find a first column that names the rows. Over numbers, "name" and "file" may be words."""
-    if frame.shape[1] < 2 or not _are_row_numbers(frame.index):
+    is_named = fold(frame.index.name or "") not in _BLANK_HEADINGS
+    if frame.shape[1] < 2 or is_named or not _are_row_numbers(frame.index):
         return frame
     heading, cells = fold(frame.columns[0]), frame.iloc[:, 0].infer_objects()
     named = frame.iloc[:, 1:].set_axis(cells)
-    if heading in ("unnamed: 0", "...1"):  # as pandas and R call a blank heading
+    if heading in _BLANK_HEADINGS:
         return _with_names_as_index(named)
     if not pd.api.types.is_numeric_dtype(cells):
         return named if heading in (*NAME_HEADINGS, *WORD_HEADINGS) else frame
@@ -141,9 +142,10 @@ def _without_totals(
     others = np.delete(np.arange(len(names)), largest)
     own, rest = matrix[largest].toarray().ravel(), matrix[others]
     sums = np.asarray(rest.sum(axis=0)).ravel()
-    is_called_so = _OF_TOTALS.fullmatch(fold(names[largest])) and (_ROUNDING * own >= sums).all()
-    is_no_chance = rest.nnz >= max(_LEAST_ADDED, len(own) + 1) and len(own) > 2
-    if not (is_called_so or (is_no_chance and np.allclose(own, sums))):
+    name, is_enough = fold(names[largest]), rest.nnz >= max(_LEAST_ADDED, len(own) + 1)
+    is_length = _OF_LENGTHS.fullmatch(name) and (_ROUNDING * own >= sums).all()
+    is_no_chance = _OF_SUMS.fullmatch(name) or (is_enough and len(own) > 2)
+    if not (is_length or (is_no_chance and np.allclose(own, sums, rtol=1e-3))):
         return matrix, names
     warn(f"Left out, as a total of the others: the {kind} {names[largest]!r}.", LeftOutWarning)
     return rest, names[others]

@@ -51,7 +51,7 @@ class Times(NamedTuple):
     unreadable: list[str]  # the ids of the cells that have digits, but no year
     only_the_year: list[str]  # of those in which nothing else could be read
     doubt: float  # the most that a time would move, were the guess at day and month wrong
-    has_serials: bool  # whether numbers were taken for a spreadsheet's count of days
+    taken_for: str | None  # what the column as a whole was taken for, if it does not say
 
 
 def are_numbers(labels: Sequence[str]) -> bool:
@@ -78,7 +78,7 @@ def read_times(cells: Mapping[str, Any], heading: object = "") -> Times:
     """
     written = {text_id: _as_written(cell) for text_id, cell in cells.items()}
     column = list(set(written.values()))
-    day_first, is_a_guess = _order_of_day_and_month(column)
+    day_first, is_a_guess, are_firsts = _order_of_day_and_month(column)
     has_ranges, has_serials = _has_short_ranges(column), _has_serials(column, heading)
     is_of_one_day = all(_CLOCK.fullmatch(cell) for cell in column if cell)
     values, unreadable, only_the_year, doubt = [], [], [], 0.0
@@ -94,7 +94,9 @@ def read_times(cells: Mapping[str, Any], heading: object = "") -> Times:
         if time is None and re.search(r"\d", cell):
             unreadable.append(text_id)
         values.append(np.nan if time is None else time)
-    return Times(np.array(values), unreadable, only_the_year, doubt, has_serials)
+    taken_for = "the firsts of their months" if are_firsts else None
+    taken_for = "a spreadsheet's serial numbers" if has_serials else taken_for
+    return Times(np.array(values), unreadable, only_the_year, doubt, taken_for)
 
 
 def _as_written(cell: Any) -> str:
@@ -106,18 +108,20 @@ def _as_written(cell: Any) -> str:
     return _HEDGES.sub("", text.lstrip("[( ")).strip().replace("\N{MINUS SIGN}", "-")
 
 
-def _order_of_day_and_month(cells: list[str]) -> tuple[bool, bool]:
-    """Return whether a column puts the day first, and whether that is a guess."""
+def _order_of_day_and_month(cells: list[str]) -> tuple[bool, bool, bool]:
+    """Return whether the day is first, whether that is a guess, and whether it is always 1."""
     found = list(filter(None, map(_DAY_OR_MONTH_FIRST.match, cells)))
     firsts, seconds = {int(match[1]) for match in found}, {int(match[3]) for match in found}
     shows_day_first, shows_month_first = (
         max(own, default=0) > _MONTHS for own in (firsts, seconds)
     )
     if shows_day_first or shows_month_first:
-        return shows_day_first, shows_day_first == shows_month_first
-    if {1} in (firsts, seconds) and len(firsts | seconds) > 2:  # each is the first of its month
-        return firsts == {1}, False
-    return True, any(match[2] != "." for match in found)  # no one writes month.day.year
+        return shows_day_first, shows_day_first == shows_month_first, False
+    if all(match[2] == "." for match in found):  # no one writes month.day.year
+        return True, False, False
+    if {1} in (firsts, seconds) and len(firsts) != len(seconds) and len(found) > 2:
+        return firsts == {1}, False, True
+    return True, True, False
 
 
 def _last_year(span: re.Match[str]) -> int:

@@ -1,7 +1,6 @@
 """`read_corpus`: any source of texts, with its metadata, to a `Corpus`."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,19 +10,20 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from textdiss.corpus.building import Document, Features, Recipe, Texts, measure
+from textdiss.corpus.building import Features, Recipe, Texts, measure
 from textdiss.corpus.corpus import Corpus, from_count_table, from_matrix
 from textdiss.corpus.labels import optional_column
 from textdiss.corpus.metadata import overlay
-from textdiss.io.documents import ParsedText, RawText
+from textdiss.io.documents import RawText
 from textdiss.io.documents.boilerplate import strip_boilerplate
 from textdiss.io.documents.document import Choices, as_xpaths
-from textdiss.io.files import COLLECTION_SUFFIXES, File, on_disk, printable
-from textdiss.io.finding import Found, by_id, find
+from textdiss.io.file_texts import file_texts, places
+from textdiss.io.files import File, on_disk, printable
+from textdiss.io.finding import Found, find
 from textdiss.io.frequencies import is_stylo_table, read_counts
 from textdiss.io.metadata import from_names, sheet_metadata
 from textdiss.io.text_tables import Rows, Table, has_header, read_tables, rows_of
-from textdiss.messages import LeftOutWarning, Sidecar, Unreadable, listing, warn
+from textdiss.messages import listing
 from textdiss.storage import PathLike
 from textdiss.text.embeddings import Embed
 from textdiss.text.tokenizer_names import tokenizer_name
@@ -94,68 +94,12 @@ def open_texts(source: Source, layout: Layout) -> Iterator[Texts]:
         yield _texts(found, tables, layout)
 
 
-def _folders(files: list[File]) -> pd.DataFrame:
-    """Return the outermost ``folder`` in which the files differ, and any ``subfolder`` in it."""
-    paths = [file.path.parent.parts for file in files]
-    shared = len(os.path.commonprefix(paths))
-    table = pd.DataFrame({
-        "folder": [printable("".join(path[shared : shared + 1])) or None for path in paths],
-        "subfolder": [printable("/".join(path[shared + 1 :])) or None for path in paths],
-    })  # fmt: skip
-    return table.dropna(axis="columns", how="all") if table["folder"].nunique() > 1 else table[[]]
-
-
-def _raw(file: File, found: Found, layout: Layout) -> RawText:
-    is_optional = file.name in found.optional
-    return RawText(
-        file.name, file.read(), layout.encoding, file.suffix, is_optional, layout.choices
-    )
-
-
-def _parse_early(found: Found, layout: Layout) -> dict[str, list[Document]]:
-    """Return the texts of each file that may hold several, or none."""
-    parsed: dict[str, list[Document]] = {}
-    sidecars: list[object] = []
-    for file in (file for file in found.texts if file.suffix in COLLECTION_SUFFIXES):
-        try:
-            if not (raw := _raw(file, found, layout)).is_one_tei:
-                parsed[file.name] = raw.documents()
-        except Sidecar as error:
-            if file.name in found.named or len(sidecars) + 1 == len(found.texts):
-                raise ValueError(str(error)) from error
-            parsed[file.name] = []
-            sidecars.append(file.path)
-        except Unreadable:
-            continue  # it is skipped or refused in its turn
-    if sidecars:
-        warn(f"Skipped, as XML that holds no TEI text: {listing(sidecars)}.", LeftOutWarning)
-    return parsed
-
-
-def _file_texts(found: Found, layout: Layout) -> dict[str, tuple[File, Document | None, bool]]:
-    """Return each text's file, itself if it has been parsed, and whether it is one of several.
-
-    One of several has its own id, if no other has that, and else its file's and its number.
-    """
-    parsed = _parse_early(found, layout)
-    files = by_id([file for file in found.texts if parsed.get(file.name) != []])
-    uses = Counter([*files, *(own.id for documents in parsed.values() for own in documents)])
-    texts: dict[str, tuple[File, Document | None, bool]] = {}
-    for file_id, file in files.items():
-        documents = parsed.get(file.name, [])
-        if len(documents) < 2:
-            texts[file_id] = file, next(iter(documents), None), False
-            continue
-        for number, own in enumerate(documents, 1):
-            text_id = own.id if own.id and uses[own.id] == 1 else f"{file_id}/{number}"
-            if text_id in texts or text_id in files:
-                raise ValueError(f"A text in {file.name} has the id of another, {text_id!r}.")
-            texts[text_id] = file, own, True
-    return texts
-
-
 def _texts(found: Found, tables: list[Table], layout: Layout) -> Texts:
-    texts = _file_texts(found, layout)
+    def opened(file: File) -> RawText:
+        settings = layout.encoding, file.suffix, file.name in found.optional, layout.choices
+        return RawText(file.name, file.read(), *settings)
+
+    texts = file_texts(found, opened)
     rows = Rows([], [], pd.DataFrame())
     if tables:
         if layout.choices.tokenizer in ANNOTATIONS:
@@ -165,22 +109,13 @@ def _texts(found: Found, tables: list[Table], layout: Layout) -> Texts:
         raise ValueError(f"A file and a row of a table have duplicate ids: {listing(both)}.")
     ids = [*texts, *rows.ids]
 
-    files = [file for file, _, _ in texts.values()]
-    of_files = _folders(files)
-    if len(texts) > len({file.name for file in files}) > 1:
-        of_files["collection"] = [printable(file.bare_path.stem) for file in files]
+    of_files = places(list(texts.values()))
     own = pd.concat([part for part in (of_files, rows.metadata) if len(part)], ignore_index=True)
-    whole_files = {i: file for i, (file, _, is_part) in texts.items() if not is_part}
+    whole_files = {i: text.file for i, text in texts.items() if not text.is_one_of_several}
     metadata = overlay(*layout.given_metadata(ids, whole_files), own)
 
-    unread = (
-        ParsedText(f"{i} in {file.name}" if is_part else file.name, parsed)
-        if parsed
-        else _raw(file, found, layout)
-        for i, (file, parsed, is_part) in texts.items()
-    )
-    size = sum(len(parsed.text) if parsed else file.size for file, parsed, _ in texts.values())
-    size += sum(map(len, rows.texts))
+    unread = (text.parsed or opened(text.file) for text in texts.values())
+    size = sum(text.size for text in texts.values()) + sum(map(len, rows.texts))
     where = " and ".join(table.name for table in tables) if not texts else None
     return Texts(ids, chain(unread, map(strip_boilerplate, rows.texts)), size, metadata, where)
 

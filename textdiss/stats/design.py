@@ -146,8 +146,8 @@ class Design:
         if read.only_the_year:
             only = listing(read.only_the_year)
             warn(f"Only the year could be read in {by!r} for {only}.", AssumptionWarning)
-        if read.has_serials:
-            warn(f"The numbers in {by!r} were read as a spreadsheet's dates.", AssumptionWarning)
+        if read.taken_for:
+            warn(f"The dates in {by!r} were taken for {read.taken_for}.", AssumptionWarning)
         if read.doubt:
             problem = (
                 f"The dates in {by!r} do not agree on, or do not show, whether the day or the "

@@ -13,6 +13,7 @@ from textdiss.io.frequencies import starts_as_stylo_table
 from textdiss.messages import Unreadable, Wordless
 from textdiss.text.tokens import ANNOTATIONS, unannotated
 
+_BINARY_READERS = {".docx": docx.read, ".epub": epub.read, ".pdf": pdf.read}
 _PROLOGUE = r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+"
 _STARTS_AS_HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+)?html[\s>]", re.IGNORECASE | re.DOTALL)
 _STARTS_AS_XML = re.compile(
@@ -68,17 +69,12 @@ class RawText:
     def documents(self) -> list[Document]:
         """Return each text that the file holds."""
         guessed = None
-        if self.suffix in (".docx", ".epub", ".pdf"):
-            found = [self._unannotated(self._binary())]
+        if reader := _BINARY_READERS.get(self.suffix):
+            found = [self._unannotated(reader(self.data, self.name, self.choices))]
         else:
             text, guessed = decode(self.data, self.name, self.encoding)
             found = self._decoded(text) or [Document("")]
         return [replace(own, text=strip_boilerplate(own.text), guessed=guessed) for own in found]
-
-    def _binary(self) -> Document:
-        if self.suffix == ".docx":
-            return Document(docx.running_text(self.data, self.name))
-        return (epub if self.suffix == ".epub" else pdf).read(self.data, self.name, self.choices)
 
     def _decoded(self, text: str) -> list[Document]:
         """A format is known by how it starts too, since it is often saved as .txt."""

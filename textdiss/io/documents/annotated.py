@@ -1,6 +1,7 @@
 """Annotated text with a token on each line: CoNLL-U, and the vertical format of corpus managers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -46,10 +47,11 @@ def _text(tokens: list[Token], written: list[str], tokenizer: str, name: str) ->
 
 
 def starts_as_vertical(text: str) -> bool:
-    """Whether nearly all of the first lines, but for any tags, are single words between tabs."""
+    """Whether nearly all the first lines, but for tags, are equally many words between tabs."""
     lines = text[:_JUDGED_CHARACTERS].split("\n") if "\t" in text[:_JUDGED_CHARACTERS] else []
     rows = [line for line in map(str.strip, lines) if line and not _STRUCTURE.fullmatch(line)]
-    return len(rows) > 1 and sum(bool(_ROW.fullmatch(row)) for row in rows) > 0.8 * len(rows)
+    widths = Counter(row.count("\t") for row in rows if _ROW.fullmatch(row))
+    return len(rows) > 1 and max(widths.values(), default=0) > 0.8 * len(rows)
 
 
 def _named_columns(text: str) -> list[str]:

@@ -11,9 +11,10 @@ from pathlib import PurePath
 from typing import cast
 
 from textdiss import limits
+from textdiss.corpus.building import Document
 from textdiss.io.decoding import decode
 from textdiss.io.documents import web_page
-from textdiss.io.documents.document import Element, local_name, parse_xml, raised
+from textdiss.io.documents.document import Choices, Element, local_name, parse_xml, raised
 from textdiss.io.files import HTML_SUFFIXES, linked_part, open_package, read_member
 from textdiss.messages import Unreadable
 
@@ -22,10 +23,10 @@ _LEFT_OUT = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}
 _CHARACTERS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 
 
-def running_text(data: bytes, name: str) -> str:
+def read(data: bytes, name: str, choices: Choices) -> Document:
     """Read a docx file. Its headers, footers, footnotes and comments are not running text."""
     try:
-        return "".join(_Reader(name, len(data)).document(data))
+        return Document("".join(_Reader(name, len(data)).document(data)))
     except RecursionError as error:
         raise Unreadable(f"{name} is nested too deeply to be a text.") from error
 
@@ -38,11 +39,12 @@ class _Reader:
 
     def document(self, data: bytes) -> Iterator[str]:
         with open_package(data, self.name, "a Word file") as package:
-            main = self._link(package, "", "Type", "/officeDocument")
+            main = self._links(package, "").get("officeDocument", "word/document.xml")
             body = parse_xml(self._read(package, main), self.name).find("{*}body")
             if body is None:
                 raise Unreadable(f"{self.name} is damaged or is not a Word file: it has no body.")
-            yield from self._pieces(body, package, main)
+            links = {} if body.find(".//{*}altChunk") is None else self._links(package, main)
+            yield from self._pieces(body, package, links)
 
     def _read(self, package: zipfile.ZipFile, part: str) -> bytes:
         data = read_member(package, part)
@@ -51,16 +53,18 @@ class _Reader:
         limits.check_expansion(self.name, self.size, self.unpacked)
         return data
 
-    def _link(self, package: zipfile.ZipFile, part: str, attribute: str, value: str) -> str:
-        """Follow the relationship of a part that has some id, or whose type has some ending."""
+    def _links(self, package: zipfile.ZipFile, part: str) -> dict[str, str]:
+        """Return where a part's relationships lead, by their ids and by the ends of their types."""
         path = linked_part(part, f"_rels/{posixpath.basename(part)}.rels")
-        for link in parse_xml(self._read(package, path), self.name):
-            own = link.get(attribute, "")
-            if own == value or (attribute == "Type" and own.endswith(value)):
-                return linked_part(part, link.get("Target", ""))
-        raise Unreadable(f"{self.name} is damaged or is not a Word file: it lacks {value!r}.")
+        return {
+            key: linked_part(part, link.get("Target", ""))
+            for link in parse_xml(self._read(package, path), self.name)
+            for key in (link.get("Id"), posixpath.basename(link.get("Type", "")))
+        }
 
-    def _pieces(self, element: Element, package: zipfile.ZipFile, part: str) -> Iterator[str]:
+    def _pieces(
+        self, element: Element, package: zipfile.ZipFile, links: dict[str, str]
+    ) -> Iterator[str]:
         for child in element:
             name = local_name(child)
             if name == "t":
@@ -68,11 +72,11 @@ class _Reader:
                 is_raised = any("superscript" in own.attrib.values() for own in alignments)
                 yield raised(child.text or "") if is_raised else child.text or ""
             elif name == "altChunk":
-                path = self._link(package, part, "Id", child.xpath("string(@*[local-name()='id'])"))
+                path = links.get(child.xpath("string(@*[local-name()='id'])"), "an embedded chunk")
                 yield f"\n{self._chunk(self._read(package, path), path)}\n"
             elif name not in _LEFT_OUT and not (name == "r" and _is_hidden(child)):
                 yield _CHARACTERS.get(name, "")
-                yield from self._pieces(child, package, part)
+                yield from self._pieces(child, package, links)
                 if name == "p":
                     yield "\n"
 

@@ -30,7 +30,8 @@ _LEFT_OUT = {
     "am", "ana", "binaryObject", "del", "desc", "figDesc", "fs", "fw", "index", "interp", "listApp",
     "note", "surplus", "wit", "witDetail",
 }  # fmt: skip
-_UNSPOKEN = {"castList", "set", "speaker", "stage"}
+_UNSPOKEN = {"camera", "castList", "move", "set", "sound", "speaker", "stage", "tech", "view"}
+_AROUND_SPEECHES = {"argument", "epigraph", "head", "trailer"}
 # These may start or end inside a word. Any other element parts two words.
 _WITHIN_A_WORD = {
     "abbr", "add", "anchor", "app", "c", "choice", "corr", "damage", "distinct", "emph", "ex",
@@ -185,7 +186,9 @@ def _readings(element: Element, name: str) -> list[Element]:
 
 def _is_spoken(element: Element, name: str) -> bool:
     """Whether an element is not a play's label, direction, or heading of an act or a scene."""
-    if name not in ("head", "trailer"):
+    if name == "label":
+        return local_name(element.getparent()) not in ("said", "sp", "u")
+    if name not in _AROUND_SPEECHES:
         return name not in _UNSPOKEN
     drama = ("{*}sp", "{*}stage")
     nearby = (element.getparent().iter(*drama), element.iterancestors(*drama))
