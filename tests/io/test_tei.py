@@ -99,6 +99,11 @@ def test_a_play_is_what_is_spoken(save, bag):
     assert unspoken == bag("act one miller dumb show a mill miller aside song curtain")
 
 
+def test_what_is_left_of_a_damaged_word_can_be_had(save, bag):
+    path = save("a.xml", tei('My fat<gap extent="1 letter"/>er'))
+    assert bag(td.read_corpus(path, apparatus=True)) == bag("my fat er")
+
+
 def test_a_mime_is_not_called_empty(save):
     with pytest.raises(ValueError, match="a.xml has only apparatus.*apparatus=True"):
         td.read_corpus(save("a.xml", tei("<stage>He falls</stage>")))

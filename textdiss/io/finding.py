@@ -57,7 +57,8 @@ class Found:
         if self.apparatus or len(notes) in (0, len(files)):
             return files
         warn(
-            f"Skipped, as no text: {listing(notes)}. For it, pass apparatus=True (--apparatus).",
+            f"Skipped, as no text: {listing(notes)}. To read it, pass apparatus=True "
+            "(--apparatus).",
             LeftOutWarning,
         )
         return [file for file in files if not _ABOUT_THE_FOLDER.fullmatch(file.bare_path.stem)]

@@ -168,8 +168,9 @@ def read_corpus(
     name_pattern
         Take metadata from the file names or ids, as in ``"{author}_{title}"``.
     apparatus
-        Also read a play's speakers, directions and headings, an EPUB's notes and its front and
-        back matter, what a PDF has outside its crop box, and a folder's README and licence.
+        Also read a play's speakers, directions and headings, what a TEI gap leaves of a word, an
+        EPUB's notes and its front and back matter, what a PDF has outside its crop box, and a
+        folder's README and licence.
     fields
         Further metadata from a TEI or EPUB header: a list of elements, as in ``["authorGender"]``,
         or an XPath without prefixes for each column, as in ``{"sex": "person/@sex"}``.

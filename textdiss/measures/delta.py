@@ -60,7 +60,8 @@ class BurrowsDelta(_Delta, DenseMeasure):
     ----------
     words
         How many of the most frequent words to use. By default that is 500, or all the words that
-        `Corpus.keep` chose by number or from a list. Any that never varies is left out.
+        `Corpus.keep` chose by number or from a list. Any that never varies is left out. They are
+        ranked by their mean relative frequency, where stylo and `Corpus.keep` go by total counts.
     reference
         Take the words, their means and their standard deviations from this corpus, not
         from the one being compared.

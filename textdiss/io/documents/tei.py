@@ -139,7 +139,9 @@ class _Text:
             text = "".join(head.strip(_GAPS).rstrip(HYPHENS) for head in heads) + last.lstrip(_GAPS)
         text, broken_words = _HYPHEN_AT_LINE_END.subn("\\1\n", text)
         if _LOST in text:
-            text = _DAMAGED_WORD.sub(" ", text)
+            text = (
+                text.replace(_LOST, " ") if self.choices.apparatus else _DAMAGED_WORD.sub(" ", text)
+            )
         text = _EDGE_BEFORE_POSSESSIVE.sub("", text).replace(_EDGE, "\n").replace(_LINE_END, "\n")
         return join_broken_words(text) if broken_words else text
 
