@@ -67,7 +67,7 @@ def test_a_cell_that_could_be_misread_is_named(save, cell):
 
 def test_ids_are_not_taken_for_words(save):
     numbered = FRAME.set_axis([101, 102]).reset_index(names="id")
-    for counts in (numbered, save("t.csv", numbered.to_csv())):
+    for counts in (numbered, numbered.set_axis(range(500, 502)), save("t.csv", numbered.to_csv())):
         assert td.Corpus.from_counts(counts).lengths.tolist() == [4, 1002]
     assert td.Corpus.from_counts(save("t.csv", "the,file\n3,a\n4,b\n")).ids == ["a", "b"]
     with pytest.raises(ValueError, match="first column of .*t.csv, 'sea', holds numbers"):
@@ -76,7 +76,7 @@ def test_ids_are_not_taken_for_words(save):
 
 @pytest.mark.parametrize("heading", ["document", "Doc", "text", "text_id"])
 def test_numbers_after_rs_row_numbers_may_be_ids(save, heading):
-    path = save("t.csv", f'"","{heading}","the","sea"\n"1",1801,4,2\n"2",1805,3,1\n')
+    path = save("t.csv", f'"","{heading}","the","sea"\n"1",1801,4,2\n"7",1805,3,1\n')
     for counts in (path, pd.read_csv(path), pd.read_csv(path, index_col=0)):
         corpus = td.Corpus.from_counts(counts)
         assert (corpus.ids, corpus.vocabulary) == (["1801", "1805"], ["the", "sea"])

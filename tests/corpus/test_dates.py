@@ -78,6 +78,7 @@ def test_only_a_column_of_dates_holds_serial_numbers():
     cells = {"a": 18264, "b": 25569}
     assert read_times(cells, "Pub. date").values.tolist() == [1950, 1970]
     assert read_times(cells, "words").values.tolist() == [18264, 25569]
+    assert read_times(cells | {"c": 500}, "year").values.tolist() == [18264, 25569, 500]
 
 
 def test_hours_count():

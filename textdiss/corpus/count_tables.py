@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -69,22 +69,23 @@ def _words(vocabulary: Iterable[str] | None) -> list[str]:
     return list(vocabulary)
 
 
-def _are_row_numbers(labels: pd.Index) -> bool:
-    numbers = pd.to_numeric(labels, errors="coerce")
-    return len(labels) > 0 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+def _are_numbers(labels: Iterable[object]) -> bool:
+    return all(str(label).isdecimal() for label in labels)
 
 
-def follows_row_numbers(numbers: Iterable[object], heading: str, cells: Iterable[object]) -> bool:
+def follows_row_numbers(numbers: Collection[object], heading: str, cells: Iterable[object]) -> bool:
     """Whether a column holds the ids, after numbers that R or pandas put before the rows."""
     is_named = bool(_NEVER_A_WORD.fullmatch(fold(heading)))
     could_be_ids = fold(heading) in NAME_HEADINGS and pd.Index(list(cells)).is_unique
-    return is_named or (could_be_ids and _are_row_numbers(pd.Index(list(numbers))))
+    # Some rows may have been dropped, but numbers that all are large are ids themselves.
+    starts_low = any(len(str(number)) < 3 for number in numbers)
+    return is_named or (could_be_ids and _are_numbers(numbers) and starts_low)
 
 
 def _with_names_as_index(frame: pd.DataFrame) -> pd.DataFrame:
     """Find a first column that names the rows. Over numbers, "name" and "file" may be words."""
     is_named = fold(frame.index.name or "") not in _BLANK_HEADINGS
-    if frame.shape[1] < 2 or is_named or not _are_row_numbers(frame.index):
+    if frame.shape[1] < 2 or is_named or not _are_numbers(frame.index):
         return frame
     heading, cells = fold(frame.columns[0]), frame.iloc[:, 0].infer_objects()
     named = frame.iloc[:, 1:].set_axis(cells)
@@ -92,7 +93,7 @@ def _with_names_as_index(frame: pd.DataFrame) -> pd.DataFrame:
         return _with_names_as_index(named)
     if not pd.api.types.is_numeric_dtype(cells):
         return named if heading in (*NAME_HEADINGS, *WORD_HEADINGS) else frame
-    is_word = heading in ("name", "file", "path", "text") and frame.index[0] == 0
+    is_word = heading in ("name", "file", "path", "text") and 0 in frame.index
     return named if not is_word and follows_row_numbers(frame.index, heading, cells) else frame
 
 

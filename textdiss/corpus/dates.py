@@ -26,7 +26,7 @@ _QUARTER = re.compile(
     r"(?(year)|(?:\W| of )*(?P<later>\d{4}))"
 )
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
-_OF_DATES = {"date", "datum", "fecha", "дата", "year", "time", "when", "published", "written"}
+_OF_DATES = {"date", "datum", "fecha", "дата", "year", "when", "published"}
 _EXCELS_DAY_ZERO = datetime.datetime(1899, 12, 30)
 _LATEST_YEAR, _LATEST_SERIAL = 2100, 73_051  # that year's first day
 _PACKED_DATE = re.compile(r"[12]\d{3}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
@@ -151,7 +151,8 @@ def _has_serials(cells: list[str], heading: object) -> bool:
     numbers = [float(cell.replace(",", ".")) for cell in plain]
     has_dates = any(_YEAR.search(cell) and not _NUMBER.fullmatch(cell) for cell in cells)
     is_of_dates = has_dates or not _OF_DATES.isdisjoint(name_words(heading))
-    return is_of_dates and 10_000 <= max(numbers, default=0) < _LATEST_SERIAL
+    are_days_or_years = min(numbers, default=0) >= 1000 and max(numbers) < _LATEST_SERIAL
+    return is_of_dates and are_days_or_years and max(numbers) >= 10_000
 
 
 def _hours(cell: str) -> float | None:
