@@ -123,6 +123,7 @@ SITTING = '<settingDesc><setting><date when="1600-03-09">March</date></setting><
         ({"events": '<event type="premiere" when="1772"/><event type="war" when="1756"/>'}, "1772"),
         ({"events": '<event type="print" when="1772"/>', "profile": LIFETIME}, "1772"),
         ({"events": '<event type="print" when="1772"/>', "profile": SITTING}, "1772"),
+        ({"events": '<event type="print" when="1781"/>', "profile": LIFETIME}, "1781"),
         ({"profile": SITTING}, "1600-03-09"),
         ({"profile": LIFETIME}, "1729 to 1781"),
         ({"profile": '<creation><date when="1790">about 1800</date></creation>'}, "1790"),

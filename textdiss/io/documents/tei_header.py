@@ -21,7 +21,7 @@ _NO_AUTHOR = re.compile(r"\b(transl|trl|tradu|übers|ill|edit|edt|hrsg|herausg)"
 _PARTS_OF_A_NAME = {"forename", "surname", "first", "middle", "last", "given", "family"}
 # The type of a date, an event or a source that tells when the work was written or first appeared.
 _OF_THE_WORK = re.compile(
-    r"written|creation|composition|print|premi[eè]re|first\W?(edition|publi\w+|performance)?",
+    r"written|creation|composition|print|premi[eè]re|first[\W_]?(edition|publi\w+|performance)?",
     re.IGNORECASE,
 )
 _BOUNDS = ("when", "notBefore", "from", "notAfter", "to")
@@ -77,6 +77,7 @@ def _name(author: Element) -> str:
 def _date_of_work(header: Element) -> str:
     """Return the first date by which the work is known to have existed, or else its setting's."""
     dates = _find(header, "//creation//date | //origDate | //correspAction[@type='sent']/date")
+    dates += _find(header, "//date[@type='firstPublication']")
     for typed in _find(header, "//sourceDesc//*[@type] | //standOff//event[@type]"):
         if _OF_THE_WORK.fullmatch(typed.get("type")) and typed.tag in ("date", "event"):
             dates += [typed, *typed.iter("date")]
@@ -104,7 +105,7 @@ def _earliest(dates: list[Element]) -> tuple[float, str]:
         written = " to ".join(years) if is_span else next(iter(bounds), one_line(date).strip(",."))
         if not math.isnan(end := _time(bounds[-1] if is_span else written)):
             found.append((end, written))
-    return min(found)
+    return min(found, key=lambda date: (date[0], len(date[1])))  # a year beats a span up to it
 
 
 @lru_cache(maxsize=2**12)
