@@ -14,7 +14,7 @@ from scipy import sparse
 from textdiss.corpus.labels import ID_COLUMNS, fold
 from textdiss.messages import AssumptionWarning, LeftOutWarning, listing, warn
 from textdiss.text import counting
-from textdiss.text.matrices import without_zeros
+from textdiss.text.matrices import row_sums, without_zeros
 
 # What relative frequencies are a share of: one, a hundred, and so on.
 _WHOLES = (1, 100, 1000, 10_000, 100_000, 1_000_000)
@@ -139,7 +139,7 @@ def _without_totals(
     """Drop the largest row if it is the sum of the others, or is called a total and is no less."""
     if len(names) < 3:
         return matrix, names
-    largest = int(np.asarray(matrix.sum(axis=1)).argmax())
+    largest = int(row_sums(matrix).argmax())
     others = np.delete(np.arange(len(names)), largest)
     own, rest = matrix[largest].toarray().ravel(), matrix[others]
     sums = np.asarray(rest.sum(axis=0)).ravel()

@@ -61,7 +61,8 @@ class Found:
             "(--apparatus).",
             LeftOutWarning,
         )
-        return [file for file in files if not _ABOUT_THE_FOLDER.fullmatch(file.bare_path.stem)]
+        skipped = set(notes)
+        return [file for file in files if file.path not in skipped]
 
 
 @contextmanager

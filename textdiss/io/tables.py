@@ -89,10 +89,11 @@ def read_sheets(
         cells = width + sum(width if own >= width else own - 1 for own in below)
         return cells, not header.is_data, names_ids(rows[header.row])
 
-    separator = max((*SEPARATORS, " ") if verbatim else SEPARATORS, key=merit)
+    merits = {s: merit(s) for s in ((*SEPARATORS, " ") if verbatim else SEPARATORS)}
+    separator = max(merits, key=lambda s: merits[s])
     if verbatim:  # R writes a quote as \"
         rows = _split(text, separator, escapechar="\\" if file.suffix == ".txt" else None)
-    elif not merit(separator)[0]:  # no header has shown the separator, so no quote can be judged
+    elif not merits[separator][0]:  # no header has shown the separator, so no quote can be judged
         rows = max((_stripped(_split(text, s, _HEADER_ROWS)) for s in SEPARATORS), key=_width)
     else:
         rows = _stripped(_split_checked(text, separator, file.name))
